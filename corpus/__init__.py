@@ -1,0 +1,1 @@
+"""Projects, their members, and the reports, texts and pairs they hold."""

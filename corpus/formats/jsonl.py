@@ -1,0 +1,66 @@
+"""JSON Lines: an object a pair, in which only `text1` and `text2` are required."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from corpus.formats.source import Source
+from corpus.formats.table import Row, Table, annotators_of
+
+
+def read(source: Source) -> Table:
+    rows = [_read_line(source, number, line) for number, line in source.filled_lines()]
+    return Table(rows, annotators_of(rows))
+
+
+def _read_line(source: Source, line: int, text: str) -> Row:
+    try:
+        record = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "too large or too deep")
+        raise source.error(line, f"this is not valid JSON ({cause}).") from None
+    if not isinstance(record, dict):
+        raise source.error(line, "each line must be one JSON object.")
+    for name in ("text1", "text2"):
+        if not isinstance(record.get(name), str):
+            raise source.error(line, f"“{name}” is missing, or is not a string.")
+    scores = record.get("scores")
+    if isinstance(scores, list):
+        scores = {str(number): value for number, value in enumerate(scores, 1)}
+    if not isinstance(scores, dict | None):
+        raise source.error(line, "“scores” must be an object of annotators' scores, or a list.")
+    return Row(
+        record["text1"],
+        record["text2"],
+        key=_as_cell(record.get("id")),
+        scores=source.scores(line, {name: _as_cell(v) for name, v in (scores or {}).items()}),
+        given_gold=source.score(line, _as_cell(record.get("score"))),
+        pairing=_as_cell(record.get("pairing")),
+        line=line,
+    )
+
+
+def _as_cell(value: Any) -> str:
+    return "" if value is None else str(value)
+
+
+def write_line(record: dict[str, Any]) -> str:
+    line = json.dumps(record, ensure_ascii=False)
+    # Valid in JSON, but `str.splitlines` and some editors would break the line there.
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line + "\n"
+
+
+def write(table: Table) -> Iterator[str]:
+    for row in table.rows:
+        yield write_line(
+            {
+                "id": row.key,
+                "pairing": row.pairing,
+                "text1": row.text1,
+                "text2": row.text2,
+                "score": row.gold,
+                "scores": {n: row.scores[n] for n in table.annotators if n in row.scores},
+            }
+        )

@@ -1,0 +1,20 @@
+"""Two texts a line."""
+
+from collections.abc import Iterator
+
+from corpus.formats.headerless import check_width, read_cells, write_line
+from corpus.formats.source import Source
+from corpus.formats.table import Row, Table
+
+
+def read(source: Source) -> Table:
+    rows = []
+    for line, cells in read_cells(source):
+        check_width(source, (line, cells), (2,), "two texts")
+        rows.append(Row(cells[0], cells[1], line=line))
+    return Table(rows)
+
+
+def write(table: Table) -> Iterator[str]:
+    for row in table.rows:
+        yield write_line([row.text1, row.text2], table.newline)

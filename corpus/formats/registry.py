@@ -1,0 +1,92 @@
+"""The formats by name, and how a file's format is told from its header or layout."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from accounts.errors import InputError
+from corpus.formats import clss, jsonl, pairs, semeval, spreadsheet, stsanno
+from corpus.formats.headerless import read_cells
+from corpus.formats.source import Source, is_number, is_score
+from corpus.formats.table import MAX_ANNOTATORS, Table, check_row
+
+
+@dataclass(frozen=True)
+class Format:
+    read: Callable[[Source], Table]
+    write: Callable[[Table], Iterator[str]]
+    suffix: str
+    needs_texts: bool = True
+
+
+FORMATS = {
+    "clss": Format(clss.read, clss.write, ".txt"),
+    "jsonl": Format(jsonl.read, jsonl.write, ".jsonl"),
+    "wide": Format(spreadsheet.read, spreadsheet.write_wide, ".csv", needs_texts=False),
+    "long": Format(spreadsheet.read, spreadsheet.write_long, ".csv", needs_texts=False),
+    "pairs": Format(pairs.read, pairs.write, ".tsv"),
+    "stsanno": Format(stsanno.read, stsanno.write, ".txt"),
+    "semeval": Format(semeval.read, semeval.write, ".input.tsv"),
+}
+
+
+def read_files(
+    paths: Sequence[Path], format_name: str | None = None, encoding: str | None = None
+) -> list[Table]:
+    """A table per file. A SemEval gold file is read with its input file, not by itself."""
+    gold_files = {semeval.gold_path(path) for path in paths}
+    paths = [path for path in dict.fromkeys(paths) if path not in gold_files]
+    # An STSAnno file is named after its annotator, so like names must be kept apart.
+    names_clash = len({path.stem for path in paths}) < len(paths)
+    return [
+        _read(Source.open(path, encoding, str(path) if names_clash else ""), format_name)
+        for path in paths
+    ]
+
+
+def write(table: Table, format_name: str) -> Iterator[str]:
+    return FORMATS[format_name].write(table)
+
+
+def _read(source: Source, format_name: str | None) -> Table:
+    file_format = FORMATS[format_name or _detect(source)]
+    table = file_format.read(source)
+    if not table.rows:
+        raise InputError(f"{source.name} holds no pairs.")
+    if len(table.annotators) > MAX_ANNOTATORS:
+        raise InputError(f"{source.name} has more than {MAX_ANNOTATORS:,} annotators.")
+    for row in table.rows:
+        row.source = source.name
+        check_row(row, needs_texts=file_format.needs_texts)
+    table.newline = source.newline
+    table.notes = list(dict.fromkeys(source.notes))
+    return table
+
+
+def _detect(source: Source) -> str:
+    if re.match(r'\s*(\[\s*)?\{\s*"', source.text) or source.path.suffix == ".jsonl":
+        return "jsonl"
+    if header := spreadsheet.find_header(source):
+        return "long" if header.is_long else "wide"
+    if semeval.gold_path(source.path).exists():
+        return "semeval"
+    lines = read_cells(source)
+    rows = [cells for _, cells in lines]
+
+    def most(test: Callable[[list[str]], bool]) -> bool:
+        return 2 * sum(map(test, rows)) > len(rows)
+
+    if most(lambda cells: len(cells) > 1 and is_number(cells[-1])):
+        raise source.error(
+            lines[0][0],
+            "the lines end in numbers, which could be ids or scores. Add a header, such as "
+            "“pair,A,B” or “text1,text2,score”, or name the format.",
+        )
+    scored = [cells for cells in rows if len(cells) > 2 and is_score(cells[0])]
+    if scored:
+        with_annotators = sum(len(cells) > 3 and is_score(cells[1]) for cells in scored)
+        return "clss" if 2 * with_annotators >= len(scored) else "stsanno"
+    if most(lambda cells: len(cells) == 3 and len(cells[2].split()) == 1):
+        return "semeval"
+    return "pairs"

@@ -1,0 +1,1 @@
+"""Folding and typing of texts. No Django here."""

@@ -1,0 +1,56 @@
+"""A folded copy of a text, for search and duplicate checks. Texts are stored as they came."""
+
+import hashlib
+import re
+import unicodedata
+
+from cyrtranslit.mapping import SR_CYR_TO_LAT_DICT
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+class _FoldedCharacters(dict[int, str]):
+    """A `str.translate` table that works out each character the first time it is met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character.isspace():
+            folded = " "
+        elif unicodedata.category(character) in {"Cc", "Cf", "Cs"}:
+            folded = ""
+        else:
+            parts = unicodedata.normalize("NFKD", character).casefold()
+            latin = "".join(SR_CYR_TO_LAT_DICT.get(part, part) for part in parts)
+            # Only the European accents go: in other scripts a mark makes another word.
+            bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", latin))
+            folded = bare.replace("đ", "dj")
+        self[code] = folded
+        return folded
+
+
+_FOLDED = _FoldedCharacters()
+
+
+def fold(text: str) -> str:
+    """Serbian Cyrillic to Latin, lower case, no diacritics, no invisible characters."""
+    return " ".join(text.translate(_FOLDED).split())
+
+
+def words(folded: str) -> list[str]:
+    return _WORD.findall(folded)
+
+
+class _WithoutPunctuation(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        self[code] = " " if unicodedata.category(character).startswith("P") else character
+        return self[code]
+
+
+_WITHOUT_PUNCTUATION = _WithoutPunctuation()
+
+
+def fingerprint(folded: str) -> str:
+    """Equal for twins: folded texts that differ at most in punctuation."""
+    skeleton = " ".join(folded.translate(_WITHOUT_PUNCTUATION).split()) or folded
+    return hashlib.blake2b(skeleton.encode(), digest_size=16).hexdigest()
