@@ -1,0 +1,1 @@
+"""Agreement reports on a project."""

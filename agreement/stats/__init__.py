@@ -1,0 +1,1 @@
+"""Scores in, coefficients out. No Django here."""

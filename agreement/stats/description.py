@@ -1,0 +1,27 @@
+"""The size of a corpus, counted in whitespace tokens."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from corpus.formats import Row
+
+
+def describe(rows: Sequence[Row]) -> dict[str, Any]:
+    """The vocabulary keeps case and punctuation, as the published figures do."""
+    vocabulary: set[str] = set()
+    tokens1 = tokens2 = 0
+    for row in rows:
+        first, second = row.text1.split(), row.text2.split()
+        vocabulary.update(first, second)
+        tokens1 += len(first)
+        tokens2 += len(second)
+    golds = [gold for row in rows if (gold := row.gold) is not None]
+    return {
+        "pairs": len(rows),
+        "tokens": tokens1 + tokens2,
+        "vocabulary": len(vocabulary),
+        "mean_length1": tokens1 / len(rows) if rows else None,
+        "mean_length2": tokens2 / len(rows) if rows else None,
+        "mean_score": fmean(golds) if golds else None,
+    }

@@ -1,0 +1,122 @@
+"""The agreement object: pairwise, each against the others' mean, and over all annotators."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from agreement.stats.alpha import LEVELS, Floats, Reliability, alpha_of_two
+from agreement.stats.correlation import pearson, spearman, why_undefined
+from corpus.formats import Table
+
+_NAMED_IN_A_NOTE = 5
+
+
+class Comparisons:
+    """Compares two series of scores, and keeps the reason for each undefined result."""
+
+    def __init__(self, level: str) -> None:
+        self.level = level
+        self._undefined: dict[tuple[str, str], list[str]] = defaultdict(list)
+
+    def compare(self, label: str, first: Floats, second: Floats) -> dict[str, Any]:
+        alpha = alpha_of_two(first, second, self.level) if len(first) else None
+        if reason := why_undefined(first, second):
+            self._undefined["r and ρ" if alpha is not None else "r, ρ and α", reason].append(label)
+        return {
+            "n": len(first),
+            "pearson": pearson(first, second),
+            "spearman": spearman(first, second),
+            "alpha": alpha,
+        }
+
+    def notes(self) -> list[str]:
+        notes = []
+        for (what, reason), labels in self._undefined.items():
+            named, more = labels[:_NAMED_IN_A_NOTE], len(labels) - _NAMED_IN_A_NOTE
+            who = "; ".join(named) + (f"; and {more} more" if more > 0 else "")
+            notes.append(f"{what} are undefined for {who}: {reason}.")
+        return notes
+
+
+def summarise(table: Table, level: str = "ordinal") -> dict[str, Any]:
+    scores = _score_frame(table)
+    reliability = Reliability(scores["pair"], scores["value"])
+    interval = reliability.interval(level)
+    comparisons = Comparisons(level)
+    groups = dict(iter(scores.groupby("annotator")))
+    given = {name: groups.get(name, scores.iloc[:0]) for name in table.annotators}
+    return {
+        "pairs": len(table.rows),
+        "scores": len(scores),
+        "level": level,
+        "alpha": {name: reliability.alpha(name) for name in LEVELS},
+        "alpha_ci": list(interval) if interval else None,
+        "pairwise": _pairwise(given, comparisons),
+        "versus_others": _versus_others(given, comparisons),
+        "notes": [*table.notes, *_alpha_notes(reliability), *comparisons.notes()],
+    }
+
+
+def _score_frame(table: Table) -> pd.DataFrame:
+    records = [
+        (pair, name, value)
+        for pair, row in enumerate(table.rows)
+        for name, value in row.scores.items()
+    ]
+    scores = pd.DataFrame(records, columns=["pair", "annotator", "value"])
+    scores = scores.astype({"pair": int, "value": float})
+    by_pair = scores.groupby("pair")["value"]
+    others = (by_pair.transform("sum") - scores["value"]) / (by_pair.transform("size") - 1)
+    # Rounded, or float noise would turn equal means into different ranks.
+    return scores.assign(others=others.round(9))
+
+
+def _pairwise(given: dict[str, pd.DataFrame], comparisons: Comparisons) -> list[dict[str, Any]]:
+    pairs = {name: frame["pair"].to_numpy() for name, frame in given.items()}
+    values = {name: frame["value"].to_numpy() for name, frame in given.items()}
+    results = []
+    for a, b in combinations(given, 2):
+        _, in_a, in_b = np.intersect1d(pairs[a], pairs[b], assume_unique=True, return_indices=True)
+        result = comparisons.compare(f"{a} and {b}", values[a][in_a], values[b][in_b])
+        results.append({"a": a, "b": b, **result})
+    return results
+
+
+def _versus_others(
+    given: dict[str, pd.DataFrame], comparisons: Comparisons
+) -> list[dict[str, Any]]:
+    results = []
+    for name, frame in given.items():
+        own, others = frame[["value", "others"]].dropna().to_numpy().T
+        result = comparisons.compare(f"{name} against the others", own, others)
+        results.append({"annotator": name, **result})
+    return results
+
+
+def _alpha_notes(reliability: Reliability) -> list[str]:
+    if reliability.pairs == 0:
+        return ["No coefficient is defined: no pair has two scores."]
+    if len(reliability.values) < 2:
+        return ["α, r and ρ are undefined: the scores do not vary."]
+    if reliability.pairs == 1:
+        return ["α has no interval: only one pair has two scores."]
+    return []
+
+
+def self_agreement(
+    rescored: Mapping[str, Sequence[tuple[float, float]]], level: str = "ordinal"
+) -> tuple[list[dict[str, Any]], list[str]]:
+    """Each builder's (initial, later) scores compared, and the notes on what is undefined."""
+    comparisons = Comparisons(level)
+    results = []
+    for name, scores in rescored.items():
+        initial, later = np.array(scores, float).reshape(-1, 2).T
+        result = comparisons.compare(f"the self-agreement of {name}", initial, later)
+        results.append({"annotator": name, **result})
+    if not results:
+        return [], ["There is no self-agreement: nobody has scored a pair that they built."]
+    return results, comparisons.notes()
