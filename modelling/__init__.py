@@ -1,0 +1,1 @@
+"""Experiments with similarity models on a project."""
