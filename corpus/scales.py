@@ -15,6 +15,10 @@ def format_score(value: float) -> str:
     return f"{value:.10g}"
 
 
+def format_figure(value: float | None, places: int = 3) -> str:
+    return f"{value:z.{places}f}" if isinstance(value, int | float) else "–"
+
+
 @dataclass(frozen=True)
 class Scale:
     low: float

@@ -1,6 +1,7 @@
 """The formats by name, and how a file's format is told from its header or layout."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,9 +39,9 @@ def read_files(
     gold_files = {semeval.gold_path(path) for path in paths}
     paths = [path for path in dict.fromkeys(paths) if path not in gold_files]
     # An STSAnno file is named after its annotator, so like names must be kept apart.
-    names_clash = len({path.stem for path in paths}) < len(paths)
+    names = Counter(path.name for path in paths)
     return [
-        _read(Source.open(path, encoding, str(path) if names_clash else ""), format_name)
+        _read(Source.open(path, encoding, str(path) if names[path.name] > 1 else ""), format_name)
         for path in paths
     ]
 

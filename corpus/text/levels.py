@@ -7,7 +7,9 @@ PHRASE, SENTENCE, PARAGRAPH = LEVELS = ("phrase", "sentence", "paragraph")
 
 _LONGEST_PHRASE = 14
 _CLOSERS = "\"'”“’»«)]"
-_STOP = re.compile(rf"(?<=[\w%{re.escape(_CLOSERS)}])[.!?…]+[\"'”“’»«)]*\s+\W{{0,3}}(\w)|[。！？]\w")
+_STOP = re.compile(
+    rf"(?<=[\w%{re.escape(_CLOSERS)}])[.!?…]+[\"'”“’»«)]*\s+\W{{0,3}}(\w)|[。！？]\w"
+)
 _TITLE_OR_INITIAL = re.compile(r"\b[^\W\d][a-z]?$")
 
 # A block of another pairing must outweigh this many texts that look out of place.

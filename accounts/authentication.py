@@ -1,0 +1,41 @@
+"""How a request proves who sent it."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.translation import gettext as _
+from drf_spectacular.authentication import TokenScheme
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from accounts.models import ApiToken, User, digest
+
+
+class HashedTokenAuthentication(TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
+        tokens = ApiToken.objects.select_related("user")
+        token = tokens.filter(digest=digest(key), user__is_active=True).first()
+        if token is None:
+            raise AuthenticationFailed(_("This token is unknown or has been replaced."))
+        return token.user, token
+
+
+class HashedTokenScheme(TokenScheme):
+    target_class = HashedTokenAuthentication  # type: ignore[assignment]
+
+
+class LoginRequired(LoginRequiredMiddleware):
+    def handle_no_permission(  # type: ignore[override]
+        self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]
+    ) -> HttpResponse:
+        # htmx would follow a redirect and take the login page for a success.
+        if "HX-Request" in request.headers:
+            return HttpResponse(status=401)
+        return super().handle_no_permission(request, view_func)
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The request's user, for views behind the login."""
+    assert isinstance(request.user, User)
+    return request.user

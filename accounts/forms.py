@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import UserCreationForm
+from django.http import HttpRequest
+
+from accounts.errors import InputError
+from accounts.models import User
+
+
+class SignUpForm(UserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["username"]
+
+
+def posted(request: HttpRequest) -> Any:
+    """A form's data. Unlike `request.POST or None`, an empty POST still gets its errors."""
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def errors_shown_on(form: forms.BaseForm) -> Iterator[None]:
+    """Turn an action's refusal into the form's error, so that what was typed stays."""
+    try:
+        yield
+    except InputError as error:
+        form.add_error(None, str(error))

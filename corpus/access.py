@@ -1,0 +1,94 @@
+"""Who may do what in a project. Every action takes an `Access` and asks it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.utils.translation import gettext as _
+
+from accounts.authentication import signed_in
+from accounts.models import User
+from corpus.models import Event, Member, Pair, Project
+
+
+@dataclass(frozen=True)
+class Access:
+    project: Project
+    # No user means a command: whoever can run it holds the database anyway.
+    user: User | None = None
+    member: Member | None = None
+
+    @property
+    def is_lead(self) -> bool:
+        if self.member:
+            return self.member.role == Member.Role.LEAD
+        return self.user is None or self.user.is_superuser
+
+    @property
+    def annotates(self) -> bool:
+        return self.member is not None and self.member.annotates
+
+    def require_lead(self) -> None:
+        if not self.is_lead:
+            raise PermissionDenied(_("Only a lead of this project can do that."))
+
+    def require_annotator(self) -> Member:
+        if self.member is None or not self.member.annotates:
+            raise PermissionDenied(_("Only this project's annotators can do that."))
+        return self.member
+
+    def record(self, action: str, pair: Pair | None = None, **details: Any) -> None:
+        Event.objects.create(
+            project=self.project, user=self.user, action=action, pair=pair, details=details
+        )
+
+
+def visible_projects(user: User) -> QuerySet[Project]:
+    projects = Project.objects.all()
+    return projects if user.is_superuser else projects.filter(members__user=user)
+
+
+def access_project(user: User, slug: str) -> Access:
+    """A stranger gets a 404, and so cannot tell which projects exist."""
+    member = user.memberships.select_related("project").filter(project__slug=slug).first()
+    project = member.project if member else visible_projects(user).filter(slug=slug).first()
+    if project is None:
+        raise Http404(_("There is no such project, or you are not a member of it."))
+    return Access(project, user, member)
+
+
+def may_create_projects(user: User) -> bool:
+    return user.is_superuser or user.memberships.filter(role=Member.Role.LEAD).exists()
+
+
+View = Callable[..., HttpResponseBase]
+
+
+def member_view(view: View) -> View:
+    """Give the view an `Access` in place of the URL's slug."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
+        access = access_project(signed_in(request), slug)
+        request.access = access  # type: ignore[attr-defined]
+        return view(request, access, **kwargs)
+
+    return wrapper
+
+
+def lead_view(view: View) -> View:
+    @wraps(view)
+    def wrapper(request: HttpRequest, access: Access, **kwargs: Any) -> HttpResponseBase:
+        access.require_lead()
+        return view(request, access, **kwargs)
+
+    return member_view(wrapper)
+
+
+def template_context(request: HttpRequest) -> dict[str, Any]:
+    access = getattr(request, "access", None)
+    return {"access": access, "project": access.project} if access else {}

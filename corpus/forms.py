@@ -1,0 +1,68 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.errors import InputError
+from corpus.projects import parse_pairing
+from corpus.scales import PRESETS, Design, Scale
+
+
+class ProjectForm(forms.Form):
+    name = forms.CharField(label=_("Project name"), max_length=150)
+    language = forms.RegexField(
+        r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z",
+        label=_("Language of the texts"),
+        help_text=_("A code such as sr or en. Leave it empty for mixed languages."),
+        required=False,
+        strip=True,
+    )
+    preset = forms.ChoiceField(
+        label=_("Design"),
+        widget=forms.RadioSelect,
+        initial="clss",
+        choices=[
+            ("clss", _("CLSS: phrase-sentence and sentence-paragraph, 0 to 4")),
+            ("semeval", _("SemEval: the same pairings, 0 to 4 in steps of 0.25")),
+            ("sts", _("STS: two sentences, 0 to 5")),
+            ("custom", _("My own levels and scale")),
+        ],
+    )
+    pairings = forms.CharField(
+        label=_("Pairings"),
+        help_text=_("One a line, the shorter level first: word-phrase"),
+        widget=forms.Textarea({"rows": 3}),
+        required=False,
+        max_length=2000,
+    )
+    low = forms.FloatField(label=_("Lowest score"), initial=0, required=False)
+    high = forms.FloatField(label=_("Highest score"), initial=4, required=False)
+    step = forms.FloatField(label=_("Step"), initial=1, required=False)
+    labels = forms.CharField(
+        label=_("Names of the whole-number scores"),
+        help_text=_("Optional. One a line, lowest first."),
+        widget=forms.Textarea({"rows": 5}),
+        required=False,
+        max_length=5000,
+    )
+
+    def design(self) -> Design:
+        data: dict[str, Any] = self.cleaned_data
+        if data["preset"] in PRESETS:
+            return PRESETS[data["preset"]]
+        pairings = tuple(map(parse_pairing, _lines(data["pairings"])))
+        if not pairings or None in (data["low"], data["high"], data["step"]):
+            raise InputError(_("Give at least one pairing, and the three numbers of the scale."))
+        scale = Scale(data["low"], data["high"], data["step"])
+        labels = _lines(data["labels"])
+        whole = sum(value.is_integer() for value in scale.values)
+        if labels and len(labels) != whole:
+            raise InputError(
+                _("The scale has %(scores)d whole-number scores, but there are %(names)d names.")
+                % {"scores": whole, "names": len(labels)}
+            )
+        return Design(pairings, scale, labels)
+
+
+def _lines(text: str) -> tuple[str, ...]:
+    return tuple(line.strip() for line in text.splitlines() if line.strip())

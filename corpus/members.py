@@ -1,0 +1,51 @@
+"""Seats in a project, and the invitations that fill them."""
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.errors import InputError
+from accounts.models import User
+from corpus.access import Access
+from corpus.formats.table import MAX_NAME_LENGTH
+from corpus.models import Invitation, Member
+
+
+@transaction.atomic
+def add_member(access: Access, *, name: str, role: str, user: User | None = None) -> Member:
+    """A seat of that name that nobody holds is taken over, with any scores it has."""
+    access.require_lead()
+    name = name.strip()
+    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
+        raise InputError(_("A name has 1 to 150 printable characters."))
+    access.project.lock()
+    seats = access.project.members
+    member = (user and seats.filter(user=user).first()) or seats.get_or_create(name=name)[0]
+    if member.user not in (None, user):
+        raise InputError(_("%(name)s is already a member of this project.") % {"name": name})
+    member.user, member.role = user, role
+    member.save()
+    Invitation.objects.filter(member=member).delete()
+    access.record("member.added", member=member.name, role=role)
+    return member
+
+
+@transaction.atomic
+def issue_invitation(access: Access, *, member: Member) -> str:
+    """The path of a one-time link to the seat. Whoever opens it brings or makes an account."""
+    access.require_lead()
+    Invitation.objects.filter(member=member).delete()
+    return reverse("join", args=[Invitation.issue(member=member)])
+
+
+@transaction.atomic
+def accept_invitation(*, invitation: Invitation, user: User) -> Access:
+    member = invitation.member
+    if member.project.members.filter(user=user).exists():
+        raise InputError(_("You are already a member of this project."))
+    invitation.spend()
+    member.user = user
+    member.save(update_fields=["user"])
+    access = Access(member.project, user, member)
+    access.record("member.joined", member=member.name)
+    return access

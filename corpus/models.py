@@ -1,0 +1,189 @@
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import OneTimeLink, User
+from corpus.scales import Scale
+
+
+class Project(models.Model):
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=150)
+    # A language tag such as "sr", or empty where the texts are mixed or unknown.
+    language = models.CharField(max_length=15, blank=True)
+    scale_low = models.FloatField()
+    scale_high = models.FloatField()
+    scale_step = models.FloatField()
+    score_labels = models.JSONField(default=list)
+    # What a command left unsaid, so that imported files may settle it.
+    scale_follows_files = models.BooleanField(default=False)
+    pairings_follow_files = models.BooleanField(default=False)
+    # Set by the first import, so that a corpus goes out as it came in.
+    newline = models.CharField(max_length=2, default="\n")
+    is_demo = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale(self.scale_low, self.scale_high, self.scale_step)
+
+    @cached_property
+    def labels(self) -> dict[float, str]:
+        whole = [value for value in self.scale.values if value.is_integer()]
+        return dict(zip(whole, self.score_labels, strict=False))
+
+    def lock(self) -> None:
+        """Make this project's structural writes take turns until the transaction ends."""
+        list(Project.objects.select_for_update(no_key=True).filter(pk=self.pk).values("pk"))
+
+
+class Pairing(models.Model):
+    """Two levels that are paired, the shorter first."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="pairings")
+    level1 = models.CharField(max_length=40)
+    level2 = models.CharField(max_length=40)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "level1", "level2"], name="pairing_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return f"{self.level1}-{self.level2}"
+
+
+class Member(models.Model):
+    """A seat in a project. It has no user while invited, or if its scores came from a file."""
+
+    class Role(models.TextChoices):
+        ANNOTATOR = "annotator", _("Annotator")
+        LEAD = "lead", _("Lead")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="memberships")
+    name = models.CharField(max_length=150)
+    role = models.CharField(max_length=10, choices=Role, default=Role.ANNOTATOR)
+    # Whether they build pairs and are given pairs to score.
+    annotates = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="member_name_once"),
+            models.UniqueConstraint(fields=["project", "user"], name="one_seat_a_user"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Invitation(OneTimeLink):
+    member = models.OneToOneField(Member, models.CASCADE, related_name="invitation")
+
+
+class Report(models.Model):
+    """A news report, as extracted from its page."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="reports")
+    url = models.URLField(max_length=2000)
+    outlet = models.CharField(max_length=255)
+    headline = models.TextField()
+    subhead = models.TextField(blank=True)
+    intro = models.TextField(blank=True)
+    published = models.DateField(null=True)
+    # Of the outlet and the texts, since one page often has several addresses.
+    fingerprint = models.CharField(max_length=32)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "url"], name="report_url_once"),
+            models.UniqueConstraint(fields=["project", "fingerprint"], name="report_once"),
+        ]
+
+    def __str__(self) -> str:
+        return self.headline
+
+
+class Pair(models.Model):
+    """Holds its own copy of both texts, exactly as they are scored and exported."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="pairs")
+    pairing = models.ForeignKey(Pairing, models.RESTRICT, related_name="pairs")
+    # The id in exported files: the imported one where it is free, otherwise p1, p2 and so on.
+    key = models.CharField(max_length=150)
+    text1 = models.TextField()
+    text2 = models.TextField()
+    # An imported gold score that came without the scores behind it.
+    given_gold = models.FloatField(null=True)
+    # An imported corpus keeps a pair whose text it has already used.
+    repeats_text = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="pair_key_once")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Text(models.Model):
+    """A text of the pool. It is used once: twins share a row, and a row names one pair."""
+
+    class Slot(models.TextChoices):
+        HEADLINE = "headline", _("headline")
+        SUBHEAD = "subhead", _("subhead")
+        INTRO = "intro", _("intro")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="texts")
+    report = models.ForeignKey(Report, models.RESTRICT, null=True, related_name="texts")
+    slot = models.CharField(max_length=10, choices=Slot, blank=True)
+    content = models.TextField()
+    folded = models.TextField()
+    fingerprint = models.CharField(max_length=32)
+    # A suggestion, until the text joins a pair.
+    level = models.CharField(max_length=40)
+    pair = models.ForeignKey(Pair, models.RESTRICT, null=True, db_index=False, related_name="texts")
+    side = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "fingerprint"], name="text_once"),
+            models.UniqueConstraint(fields=["pair", "side"], name="one_text_a_side"),
+            models.CheckConstraint(
+                condition=Q(pair=None, side=None)
+                | Q(pair__isnull=False, side__isnull=False, side__in=[1, 2]),
+                name="paired_text_has_a_side",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.content
+
+
+class Event(models.Model):
+    """A line of a project's history. Rows are only ever added."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="events")
+    # Empty when a command did it.
+    user = models.ForeignKey(User, models.PROTECT, null=True)
+    action = models.CharField(max_length=40)
+    pair = models.ForeignKey(Pair, models.RESTRICT, null=True, related_name="events")
+    details = models.JSONField(default=dict)
+    at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.action

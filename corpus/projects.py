@@ -1,0 +1,96 @@
+"""Create projects, and find them by name."""
+
+import re
+from itertools import count
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from accounts.errors import InputError
+from accounts.models import User
+from corpus.access import Access, may_create_projects
+from corpus.models import Member, Pairing, Project
+from corpus.scales import PRESETS, Design
+from corpus.text.folding import fold
+
+
+@transaction.atomic
+def create_project(
+    *, user: User | None, name: str, design: Design, slug: str = "", language: str = ""
+) -> Access:
+    if user and not may_create_projects(user):
+        raise PermissionDenied(_("Only the site's owner and leads can create projects."))
+    project = Project(slug=slug or _free_slug(name), name=name, language=language)
+    set_scale(project, design)
+    for level1, level2 in dict.fromkeys(design.pairings):
+        Pairing.objects.create(project=project, level1=level1, level2=level2)
+    member = None
+    if user:
+        member = project.members.create(user=user, name=user.username, role=Member.Role.LEAD)
+    access = Access(project, user, member)
+    access.record("project.created")
+    return access
+
+
+def set_scale(project: Project, design: Design) -> None:
+    project.scale = scale = design.scale
+    project.scale_low, project.scale_high, project.scale_step = scale.low, scale.high, scale.step
+    project.score_labels = list(design.labels)
+    project.save()
+
+
+def _free_slug(name: str) -> str:
+    stem = slugify(fold(name))[:40].strip("-_") or "project"
+    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(slug for slug in candidates if not Project.objects.filter(slug=slug).exists())
+
+
+def open_project(slug: str) -> Access:
+    """A command's access to an existing project."""
+    project = Project.objects.filter(slug=_checked(slug)).first()
+    if project is None:
+        known = ", ".join(Project.objects.values_list("slug", flat=True)) or "none yet"
+        raise InputError(f"There is no project “{slug}”. Projects: {known}.")
+    return Access(project)
+
+
+@transaction.atomic
+def open_or_create_project(slug: str, design: Design | None = None) -> Access:
+    if Project.objects.filter(slug=_checked(slug)).exists():
+        access = open_project(slug)
+        if design and design.scale != access.project.scale:
+            raise InputError(f"The project “{slug}” already has the scale {access.project.scale}.")
+        return access
+    access = create_project(user=None, name=slug, slug=slug, design=design or PRESETS["clss"])
+    access.project.scale_follows_files = design is None
+    access.project.pairings_follow_files = design is None or not design.pairings
+    access.project.save()
+    return access
+
+
+def _checked(slug: str) -> str:
+    if not re.fullmatch(r"[-\w]{1,50}", slug, re.ASCII):
+        raise InputError("A project's slug has 1 to 50 English letters, digits, - or _.")
+    return slug
+
+
+def find_pairing(project: Project, name: str) -> Pairing:
+    pairings = {pairing.name: pairing for pairing in project.pairings.all()}
+    if name not in pairings:
+        raise InputError(
+            _("This project has no pairing “%(name)s”. It has: %(known)s.")
+            % {"name": name, "known": ", ".join(pairings)}
+        )
+    return pairings[name]
+
+
+def parse_pairing(name: str) -> tuple[str, str]:
+    match = re.fullmatch(r"\s*(\w[\w ]{0,39}?)\s*[-–]\s*(\w[\w ]{0,39}?)\s*", name)
+    if match is None:
+        raise InputError(
+            _("“%(name)s” is not a pairing. Join two levels with a hyphen: phrase-sentence.")
+            % {"name": name}
+        )
+    return match[1], match[2]

@@ -1,0 +1,53 @@
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.authentication import signed_in
+from accounts.forms import SignUpForm, errors_shown_on, posted
+from corpus.access import Access, may_create_projects, member_view
+from corpus.forms import ProjectForm
+from corpus.members import accept_invitation
+from corpus.models import Invitation
+from corpus.projects import create_project
+
+
+def new_project(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    if not may_create_projects(user):
+        raise PermissionDenied(_("Only the site's owner and leads can create projects."))
+    form = ProjectForm(posted(request))
+    if form.is_valid():
+        with errors_shown_on(form):
+            name, language = form.cleaned_data["name"], form.cleaned_data["language"]
+            access = create_project(user=user, name=name, language=language, design=form.design())
+            return redirect("overview", access.project.slug)
+    return render(request, "corpus/new_project.html", {"form": form})
+
+
+@login_not_required
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    invitation = Invitation.find(secret)
+    member = invitation.member
+    form = None
+    if request.user.is_authenticated:
+        if request.method == "POST":
+            accept_invitation(invitation=invitation, user=signed_in(request))
+            return redirect("overview", member.project.slug)
+    else:
+        form = SignUpForm(posted(request), initial={"username": member.name})
+        if form.is_valid():
+            with transaction.atomic():
+                access = accept_invitation(invitation=invitation, user=form.save())
+            login(request, access.user)
+            return redirect("overview", member.project.slug)
+    return render(request, "corpus/join.html", {"form": form, "member": member})
+
+
+@member_view
+def report(request: HttpRequest, access: Access, report_id: int) -> HttpResponse:
+    found = get_object_or_404(access.project.reports, pk=report_id)
+    return render(request, "corpus/report.html", {"report": found})

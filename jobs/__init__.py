@@ -1,0 +1,1 @@
+"""Long work, kept as database rows and run by Celery."""

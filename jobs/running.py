@@ -1,0 +1,86 @@
+"""Claim a job, run its handler, and keep its heart beating."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.db.models import F
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from accounts.errors import InputError
+from jobs.models import Job
+
+HEARTBEAT_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+
+Watcher = Callable[[int, int], None]
+
+
+class Stopped(Exception):
+    """The job was cancelled, or has been given to another worker."""
+
+
+class Run:
+    """One attempt at a job, as its handler sees it."""
+
+    def __init__(self, job: Job, watcher: Watcher | None) -> None:
+        self.job = job
+        self.ended = threading.Event()
+        self._watcher = watcher
+
+    def progress(self, done: int, total: int) -> None:
+        if self._watcher:
+            self._watcher(done, total)
+        if not self.update(done=done, total=total):
+            raise Stopped
+
+    def update(self, **fields: Any) -> bool:
+        """Write to the job, but only while this attempt still owns it."""
+        mine = Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING, attempt=self.job.attempt)
+        return bool(mine.update(heard_at=timezone.now(), **fields))
+
+
+def run_job(job_id: int, watcher: Watcher | None = None) -> None:
+    job = Job.objects.get(pk=job_id)
+    claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED, attempt=job.attempt).update(
+        state=Job.State.RUNNING, attempt=F("attempt") + 1, heard_at=timezone.now()
+    )
+    if not claimed:
+        return
+    job.attempt += 1
+    run = Run(job, watcher)
+    heart = threading.Thread(target=_beat, args=[run], daemon=True)
+    heart.start()
+    try:
+        import_string(settings.JOB_HANDLERS[job.kind])(run)
+    except Stopped:
+        pass
+    except KeyboardInterrupt:
+        run.update(state=Job.State.CANCELLED)
+        raise
+    except InputError as error:
+        run.update(state=Job.State.FAILED, error=str(error))
+    except Exception as error:
+        logger.exception("Job %s failed", job)
+        run.update(state=Job.State.FAILED, error=f"{type(error).__name__}: {error}")
+    else:
+        run.update(state=Job.State.DONE)
+    finally:
+        run.ended.set()
+        heart.join()
+
+
+def _beat(run: Run) -> None:
+    while not run.ended.wait(HEARTBEAT_SECONDS):
+        try:
+            if not run.update():
+                run.ended.set()
+        except DatabaseError:
+            logger.warning("Job %s missed a heartbeat", run.job)
+        finally:
+            connection.close()
