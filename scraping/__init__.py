@@ -1,0 +1,1 @@
+"""Crawls that fill a project's pool."""

@@ -1,0 +1,46 @@
+"""Where a crawl may go."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from accounts.errors import InputError
+
+MAX_URL_LENGTH = 2000
+
+
+def site_of(url: str) -> tuple[str, int | None] | None:
+    """The host and port, counting `www.` and the two default ports as one site."""
+    try:
+        parts = urlsplit(url)
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        return None
+    if parts.scheme not in ("http", "https") or not host or len(url) > MAX_URL_LENGTH:
+        return None
+    return host.removeprefix("www."), None if port in (80, 443) else port
+
+
+def is_private(address: str) -> bool:
+    """Whether this is an IP address outside the public internet. A name is not an address."""
+    try:
+        ip = ipaddress.ip_address(address)
+    except ValueError:
+        return False
+    ip = getattr(ip, "ipv4_mapped", None) or ip
+    return not ip.is_global or ip.is_multicast
+
+
+def refuse_private(host: str, address: str) -> None:
+    if is_private(address):
+        raise InputError(
+            f"{host} is on this machine or a private network. To crawl it, whoever runs Nalik "
+            "must pass --allow-private."
+        )
+
+
+def check_start_url(url: str, *, allow_private: bool) -> None:
+    site = site_of(url)
+    if site is None or not url.isprintable():
+        raise InputError("Give a web address that starts with http:// or https://.")
+    if not allow_private:
+        refuse_private(site[0], site[0])

@@ -1,0 +1,91 @@
+"""Find the subhead and the intro among the blocks that follow the headline."""
+
+import re
+
+from scraping.extract.blocks import Block, names
+from scraping.extract.metadata import Metadata
+
+_SUBHEAD_NAME = re.compile(
+    r"\b(lead|lede|lead ?in|sub ?(title|head\w*)|standfirst|dek|deck|excerpt|summary|abstract|"
+    r"intro|teaser|desc|description|chapo|chapeau|ingress|perex|vorspann|einleitung|entradilla|"
+    r"bajada|sommario|spot|podnaslov|uvod)\b"
+)
+_SENTENCE_MARK = re.compile(r"[.!?…。！？؟।:]")
+_SHORTEST = 25
+_BLOCKS_SEARCHED = 80
+
+
+def squeeze(text: str) -> str:
+    """Only the letters and digits, to compare texts that two extractors spaced differently."""
+    return re.sub(r"[\W_]+", "", text)
+
+
+def is_prose(block: Block) -> bool:
+    return (
+        block.weight >= _SHORTEST
+        and not (block.is_heading or block.is_link or block.is_furniture)
+        and _SENTENCE_MARK.search(block.text) is not None
+    )
+
+
+def find_opening(
+    blocks: list[Block], headline: str, body: str, metadata: Metadata
+) -> tuple[Block | None, Block | None]:
+    """`body` is the article's text as trafilatura finds it."""
+    body = squeeze(body)
+    blocks = [
+        block
+        for block in blocks
+        if not (headline and headline in block.text and block.is_heading) and block.text != headline
+    ]
+
+    def in_body(block: Block) -> bool:
+        return is_prose(block) and squeeze(block.text)[:60] in body
+
+    paragraphs = _main_paragraphs([block for block in blocks if in_body(block)])
+    subhead = None
+    for position, block in enumerate(blocks[:_BLOCKS_SEARCHED]):
+        if _is_subhead(block, position, paragraphs, metadata):
+            subhead = block
+            break
+        if block in paragraphs:
+            break
+    if subhead:
+        later = set(blocks[blocks.index(subhead) + 1 :])
+        paragraphs = [b for b in paragraphs if b in later and b.text != subhead.text]
+    return subhead, next(iter(paragraphs), None)
+
+
+def _main_paragraphs(blocks: list[Block]) -> list[Block]:
+    """Drop the notices and credits above the text: short, and marked up unlike the rest."""
+    weights: dict[tuple[str, str, str], int] = {}
+    for block in blocks:
+        weights[_kind(block)] = weights.get(_kind(block), 0) + block.weight
+    main = max(weights, key=weights.__getitem__, default=None)
+    return [
+        block
+        for block in blocks
+        if _kind(block) == main or (block.element.tag == "p" and block.weight > 120)
+    ]
+
+
+def _kind(block: Block) -> tuple[str, str, str]:
+    parent = block.element.getparent()
+    return (block.element.tag, *(("", "") if parent is None else (parent.tag, names(parent))))
+
+
+def _is_subhead(block: Block, position: int, paragraphs: list[Block], metadata: Metadata) -> bool:
+    if block.weight < _SHORTEST or block.is_link or len(block.text) > 700:
+        return False
+    is_description = squeeze(block.text) in map(squeeze, metadata.descriptions)
+    if block.is_furniture and not is_description:
+        return False
+    if any(_SUBHEAD_NAME.search(names(element)) for element in block.wrappers):
+        return True
+    if block.is_heading:
+        return position < 2 or is_description
+    if block.bold_share > 0.95:
+        return is_description or (block.weight > 60 and is_prose(block))
+    # A description is often just the first paragraph. A subhead is set apart from the body.
+    others = [other for other in paragraphs if other is not block]
+    return is_description and bool(others) and all(_kind(o) != _kind(block) for o in others)
