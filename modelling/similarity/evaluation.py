@@ -16,11 +16,16 @@ from modelling.similarity.interface import Model, TextPair
 def stratified_folds(gold: Sequence[float], folds: int, seed: int) -> NDArray[np.int_]:
     """Each pair's fold. Pairs are sorted by gold, and each run of `folds` is dealt at random."""
     random = np.random.default_rng(seed)
-    order = np.lexsort((random.random(len(gold)), gold))
+    order = np.lexsort((random.random(len(gold)), np.asarray(gold)))
     dealt = [random.permutation(folds) for _ in range(0, len(gold), folds)]
     fold_of = np.empty(len(gold), int)
     fold_of[order] = np.concatenate(dealt)[: len(gold)]
     return fold_of
+
+
+def check_enough(scored: int, folds: int) -> None:
+    if scored < folds:
+        raise InputError(f"{folds} folds need {folds} scored pairs, but there are {scored}.")
 
 
 def evaluate(
@@ -42,8 +47,8 @@ def evaluate(
     test_pairs, test_gold = _labelled(test) if test else (pairs, gold)
     if not gold or not test_gold:
         raise InputError("No pair has a score, so there is nothing to compare a model with.")
-    if not test and len(gold) < folds:
-        raise InputError(f"{folds} folds need {folds} scored pairs, but there are {len(gold)}.")
+    if not test:
+        check_enough(len(gold), folds)
 
     runs = []
     for seed in range(seeds):

@@ -1,0 +1,1 @@
+"""The team's work: building pairs and scoring them."""

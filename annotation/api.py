@@ -1,0 +1,94 @@
+"""The scoring routes. The scoring page saves through them too."""
+
+import math
+from typing import Any
+
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.authentication import signed_in
+from annotation.models import Assignment
+from annotation.scoring import access_assignment, answer, upcoming
+from corpus.access import access_project
+
+
+class NumberField(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        # DRF would take `true` for 1.
+        if isinstance(data, bool) or not math.isfinite(number := super().to_internal_value(data)):
+            self.fail("invalid")
+        return number
+
+
+class AssignmentSerializer(serializers.Serializer[Assignment]):
+    id = serializers.IntegerField()
+    text1 = serializers.CharField(source="pair.text1")
+    text2 = serializers.CharField(source="pair.text2")
+
+
+class AnswerSerializer(serializers.Serializer[Any]):
+    answered_at = serializers.DateTimeField(
+        required=False, help_text="When it was given. An older answer never replaces a newer one."
+    )
+    seconds = NumberField(required=False, min_value=0, help_text="Time spent on the pair.")
+
+
+class ScoreSerializer(AnswerSerializer):
+    value = NumberField()
+
+
+class SavedSerializer(serializers.Serializer[Any]):
+    value = serializers.FloatField(allow_null=True, help_text="The score that now stands.")
+    state = serializers.ChoiceField(Assignment.State.choices)
+    next = AssignmentSerializer(allow_null=True)
+
+
+_SAVED = {
+    200: SavedSerializer,
+    400: OpenApiResponse(description="Off the scale, or not a number."),
+    404: OpenApiResponse(description="Not the caller's assignment."),
+}
+
+
+class NextView(APIView):
+    @extend_schema(responses={200: AssignmentSerializer, 204: None})
+    def get(self, request: Request, slug: str) -> Response:
+        """The caller's next assignment, or 204 when none is left."""
+        found = upcoming(access_project(signed_in(request), slug), 1)
+        return Response(AssignmentSerializer(found[0]).data) if found else Response(status=204)
+
+
+def _save(
+    request: Request, assignment_id: int, serializer: type[AnswerSerializer], **fixed: Any
+) -> Response:
+    access, assignment = access_assignment(signed_in(request), assignment_id)
+    given = serializer(data=request.data)
+    given.is_valid(raise_exception=True)
+    saved = answer(access, assignment=assignment, **given.validated_data, **fixed)
+    following = next(iter(upcoming(access, 1)), None)
+    reply = {"value": saved.value, "state": saved.state, "next": following}
+    return Response(SavedSerializer(reply).data)
+
+
+class ScoreView(APIView):
+    @extend_schema(request=ScoreSerializer, responses=_SAVED)
+    def put(self, request: Request, id: int) -> Response:
+        """Give or change a score. Safe to repeat."""
+        return _save(request, id, ScoreSerializer)
+
+
+class SkipView(APIView):
+    @extend_schema(request=AnswerSerializer, responses=_SAVED)
+    def put(self, request: Request, id: int) -> Response:
+        """Put the pair aside, without a score, until the unscored ones are done."""
+        return _save(request, id, AnswerSerializer, value=None, skip=True)
+
+
+class EraseView(APIView):
+    @extend_schema(request=AnswerSerializer, responses=_SAVED)
+    def put(self, request: Request, id: int) -> Response:
+        """Make the pair unscored again. The history keeps the score."""
+        return _save(request, id, AnswerSerializer, value=None)

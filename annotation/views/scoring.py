@@ -1,0 +1,72 @@
+from django import forms
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from annotation.keys import score_keys
+from annotation.models import Assignment
+from annotation.scoring import own_assignments, state_counts, upcoming
+from corpus.access import Access, member_view
+
+CARDS_AHEAD = 12
+LIST_PAGE = 15
+
+
+class PlaceForm(forms.Form):
+    number = forms.IntegerField(required=False, min_value=1, max_value=10**9)
+    state = forms.ChoiceField(required=False, choices=Assignment.State)
+
+
+def _place(request: HttpRequest) -> PlaceForm:
+    form = PlaceForm(request.GET)
+    if not form.is_valid():
+        raise Http404
+    return form
+
+
+@never_cache
+@ensure_csrf_cookie
+@member_view
+def score(request: HttpRequest, access: Access) -> HttpResponse:
+    if access.is_lead and not access.annotates:
+        return render(request, "annotation/not_annotating.html", {"page": "score"})
+    context = {
+        "counts": state_counts(access.require_annotator()),
+        "cards": upcoming(access, CARDS_AHEAD),
+        "keys": score_keys(access.project),
+        "now": int(timezone.now().timestamp() * 1000),
+    }
+    return render(request, "annotation/score.html", context)
+
+
+@never_cache
+@member_view
+def cards(request: HttpRequest, access: Access) -> HttpResponse:
+    """The pair with a given number, or the next ones that the browser does not hold yet."""
+    member = access.require_annotator()
+    if number := _place(request).cleaned_data["number"]:
+        found = list(own_assignments(member)[number - 1 : number])
+    else:
+        held = request.GET.get("held", "").split(",")
+        ids = [int(each) for each in held if each.isdecimal() and len(each) <= 16]
+        found = upcoming(access, CARDS_AHEAD, without=ids)
+    return render(request, "annotation/cards.html", {"cards": found})
+
+
+@never_cache
+@member_view
+def pair_list(request: HttpRequest, access: Access) -> HttpResponse:
+    member = access.require_annotator()
+    state = _place(request).cleaned_data["state"]
+    mine = own_assignments(member)
+    shown = mine.filter(state=state) if state else mine
+    page = Paginator(shown, LIST_PAGE).get_page(request.GET.get("page"))
+    entries = [
+        (mine.filter(pk__lte=each.pk).count() if state else number, each)
+        for number, each in enumerate(page, page.start_index())
+    ]
+    context = {"page": page, "entries": entries, "state": state, "states": Assignment.State.choices}
+    return render(request, "annotation/pair_list.html", context)

@@ -1,0 +1,38 @@
+from django import forms
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from accounts.forms import errors_shown_on, posted
+from annotation.team import enrol, take_part, team_progress
+from corpus.access import Access, lead_view
+from corpus.members import issue_invitation
+from corpus.models import Member
+
+
+class InviteForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=150)
+    role = forms.ChoiceField(label=_("Role"), choices=Member.Role)
+
+
+@lead_view
+def team(request: HttpRequest, access: Access) -> HttpResponse:
+    form = InviteForm(posted(request))
+    invited = link = None
+    if form.is_valid():
+        with errors_shown_on(form), transaction.atomic():
+            invited = enrol(access, **form.cleaned_data)
+            link = request.build_absolute_uri(issue_invitation(access, member=invited))
+            form = InviteForm()
+    context = {"form": form, "members": team_progress(access), "invited": invited, "link": link}
+    return render(request, "annotation/team.html", context)
+
+
+@require_POST
+@lead_view
+def annotate_too(request: HttpRequest, access: Access) -> HttpResponse:
+    take_part(access)
+    page = "build" if request.POST.get("page") == "build" else "score"
+    return redirect(page, access.project.slug)

@@ -1,0 +1,3 @@
+from nalik.cli import main
+
+main(prog_name="nalik")

@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class SiteConfig(AppConfig):
+    name = "nalik"
+
+    def ready(self) -> None:
+        # Not in `nalik/__init__.py`, where every `nalik --help` would pay for it.
+        import_module("nalik.celery")

@@ -1,0 +1,49 @@
+"""The `nalik` command. Each command imports what it needs, so `--help` is quick."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from accounts.errors import InputError
+from nalik import __version__
+from nalik.cli import files, projects, serving
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}.") from None
+        except Exception as error:
+            database = sys.modules.get("django.db")
+            if database and isinstance(error, database.DatabaseError):
+                raise click.ClickException(f"The database failed: {error}") from None
+            raise
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def main() -> None:
+    """Build semantic-similarity corpora. Start with `nalik serve`."""
+
+
+for _command in (
+    serving.serve,
+    files.agree,
+    files.evaluate,
+    files.extract,
+    projects.import_files,
+    projects.user,
+    projects.crawl,
+    projects.report,
+    projects.export,
+):
+    main.add_command(_command)

@@ -1,0 +1,105 @@
+"""Commands that work on files, with no project and no database."""
+
+import gzip
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from accounts.errors import InputError
+from corpus.formats import Row, merge, read_files
+from corpus.scales import format_figure
+from modelling.similarity import MODELS
+from nalik.cli import options
+from nalik.cli.output import print_agreement, print_json, print_notes, progress_bar
+
+
+@click.command()
+@options.files
+@options.level
+@options.file_format
+@options.encoding
+@options.as_json
+def agree(
+    paths: list[Path], level: str, format_name: str | None, encoding: str | None, as_json: bool
+) -> None:
+    """Measure agreement between the annotators in files."""
+    table = merge(read_files(paths, format_name, encoding))
+
+    from agreement.stats.summary import summarise
+
+    (print_json if as_json else print_agreement)(summarise(table, level))
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=options.FILE)
+@click.option("--model", type=click.Choice(MODELS), required=True)
+@click.option("--extra", type=options.FILE, multiple=True, help="More training data.")
+@click.option("--test", type=options.FILE, multiple=True, help="Test on these, without folds.")
+@click.option("--folds", type=click.IntRange(2), default=10, show_default=True)
+@click.option("--seeds", type=click.IntRange(1, 100), default=1, show_default=True)
+@options.file_format
+@options.encoding
+@options.as_json
+def evaluate(
+    path: Path,
+    model: str,
+    extra: list[Path],
+    test: list[Path],
+    folds: int,
+    seeds: int,
+    format_name: str | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Cross-validate a model on a file, or train on it and test on others."""
+    from modelling.similarity import evaluation
+
+    notes: list[str] = []
+
+    def rows(paths: list[Path]) -> list[Row]:
+        tables = [merge([table]) for table in read_files(paths, format_name, encoding)]
+        notes.extend(note for table in tables for note in table.notes)
+        return [row for table in tables for row in table.rows]
+
+    with progress_bar("Evaluating") as on_progress:
+        result = evaluation.evaluate(
+            MODELS[model],
+            rows([path]),
+            extra=rows(extra),
+            test=rows(test),
+            folds=folds,
+            seeds=seeds,
+            on_progress=on_progress,
+        )
+    result["notes"] += notes
+    if as_json:
+        print_json(result)
+    else:
+        r, rho = (format_figure(result[name], 4) for name in ("pearson", "spearman"))
+        click.echo(f"r {r}  ρ {rho}  n {result['n']}")
+        print_notes(result["notes"])
+
+
+@click.command()
+@click.argument("path", metavar="PAGE.html", type=options.FILE)
+@click.option("--url", help="The page's address, which may hold its date.")
+@options.as_json
+def extract(path: Path, url: str | None, as_json: bool) -> None:
+    """Find the headline, subhead, intro and date of a saved page."""
+    from scraping.extract.page import MAX_PAGE_BYTES, decode_page, extract_page
+
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            data = file.read(MAX_PAGE_BYTES + 1)
+    except (EOFError, zlib.error) as error:
+        raise InputError(f"{path.name} is damaged: {error}.") from None
+    if len(data) > MAX_PAGE_BYTES:
+        raise InputError(f"{path.name} is over the limit of {MAX_PAGE_BYTES // 1024**2} MB.")
+    found = asdict(extract_page(decode_page(data), url).report)
+    if as_json:
+        print_json(found)
+    else:
+        for name, text in found.items():
+            click.echo(f"{name}: {text or '–'}")

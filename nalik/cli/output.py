@@ -1,0 +1,78 @@
+"""What commands print and write."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+
+from corpus.scales import format_figure
+
+
+def print_json(document: Any) -> None:
+    # Bytes, so that the document is UTF-8 whatever the terminal's encoding.
+    click.echo(json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1).encode())
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task(label, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+def print_agreement(report: dict[str, Any]) -> None:
+    console = Console(markup=False, emoji=False, highlight=False)
+    level = report["level"]
+    console.print(f"{report['pairs']:,} pairs, {report['scores']:,} scores")
+    for name, alpha in report["alpha"].items():
+        line = f"α {name:8} {format_figure(alpha, 4)}"
+        if name == level and report["alpha_ci"]:
+            line += "  (95%: {:.4f} to {:.4f})".format(*report["alpha_ci"])
+        console.print(line)
+    for key, title in (
+        ("pairwise", "Two annotators"),
+        ("versus_others", "Against the others' mean"),
+        ("self_agreement", "Against their initial scores"),
+    ):
+        table = Table(title, "n", "r", "ρ", f"α {level}")
+        for row in report.get(key, ()):
+            who = row.get("annotator") or f"{row['a']} and {row['b']}"
+            figures = (format_figure(row[name], 4) for name in ("pearson", "spearman", "alpha"))
+            table.add_row(who, str(row["n"]), *figures)
+        if table.rows:
+            console.print(table)
+    print_notes(report["notes"])
+
+
+def write_file(path: Path, lines: Iterable[str]) -> None:
+    """Write UTF-8 whole or not at all. `-` is standard output."""
+    encoded = (line.encode() for line in lines)
+    if str(path) == "-":
+        sys.stdout.buffer.writelines(encoded)
+        return
+    if not path.parent.is_dir():
+        raise click.ClickException(f"There is no folder {path.parent}.")
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        # Renaming over a link or a device would replace it.
+        path.write_bytes(b"".join(encoded))
+        return
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(encoded)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

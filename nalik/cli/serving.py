@@ -1,0 +1,60 @@
+"""`nalik serve`."""
+
+import os
+import signal
+import socket
+import threading
+import webbrowser
+
+import click
+
+from accounts.errors import InputError
+from corpus.formats.table import MAX_FILE_BYTES
+from nalik.home import DEFAULT_PORT, home, remember_address, site_address
+
+LOOPBACK = "127.0.0.1"
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
+@click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option("--allow-private", is_flag=True, help="Let leads crawl private networks.")
+def serve(port: int, host: str, no_browser: bool, allow_private: bool) -> None:
+    """Run the site, with its worker."""
+    if host == "0.0.0.0" and not os.environ.get("NALIK_URL"):
+        raise InputError("Set NALIK_URL to the address that people will open.")
+    try:
+        listener = socket.create_server((host, port), backlog=1024)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise InputError(f"Cannot listen on {host}:{port}: {cause}. Try another --port.") from None
+    remember_address(f"http://{host}:{listener.getsockname()[1]}")
+    if allow_private:
+        os.environ["NALIK_ALLOW_PRIVATE"] = "1"
+
+    import waitress
+
+    from nalik.startup import open_database
+
+    open_database()
+    from django.urls import reverse
+
+    from accounts.actions import has_owner, issue_password_link
+    from nalik.wsgi import application
+
+    reverse("home")  # Loads every view now, so that the first visitor does not wait for it.
+    server = waitress.create_server(
+        application, sockets=[listener], threads=8, max_request_body_size=MAX_FILE_BYTES + 1024**2
+    )
+    address = site_address()
+    click.echo(f"Nalik is at {address}, with its data in {home()}. Ctrl+C stops it.")
+    if not has_owner():
+        address += issue_password_link(user=None)
+        click.echo(f"Set the first lead's password at this one-time link:\n{address}")
+    if not no_browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    server.run()
+    # Python would wait for running jobs. They are rows, and resume at the next start.
+    os._exit(0)

@@ -1,0 +1,63 @@
+"""A small project to look around in. A language model wrote its texts and all its scores."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+from django.db import transaction
+
+from accounts.models import User
+from annotation.building import build_pair
+from annotation.scoring import answer
+from annotation.team import enrol, take_part
+from corpus.access import Access
+from corpus.models import Member, Project, Text
+from corpus.pool import add_report
+from corpus.projects import create_project, find_pairing
+from corpus.scales import PRESETS
+from jobs.actions import enqueue
+from modelling.experiments import create_experiment
+
+_LABELLERS = ("model-a", "model-b", "model-c")
+
+
+@transaction.atomic
+def open_demo(*, user: User) -> Project:
+    """The user's demo project, made the first time they ask."""
+    if project := Project.objects.filter(is_demo=True, members__user=user).first():
+        return project
+    sample = tomllib.loads(files(__name__).joinpath("sample.toml").read_text(encoding="utf-8"))
+    access = create_project(user=user, name="Demo", design=PRESETS["clss"], language="en")
+    project = access.project
+    project.is_demo = True
+    project.save()
+    texts = _fill_pool(project, sample["reports"])
+    labellers = [
+        Access(project, member=enrol(access, name=name, role=Member.Role.ANNOTATOR))
+        for name in _LABELLERS
+    ]
+    for number, (first, second, initial, scores) in enumerate(sample["pairs"]):
+        name = "phrase-sentence" if first.endswith("headline") else "sentence-paragraph"
+        pair = build_pair(
+            labellers[number % len(labellers)],
+            pairing=find_pairing(project, name),
+            first=texts[first],
+            second=texts[second],
+            initial_score=initial,
+        )
+        for labeller, value in zip(labellers, scores, strict=True):
+            answer(labeller, assignment=pair.assignments.get(member=labeller.member), value=value)
+    take_part(access)
+    for pairing in project.pairings.all():
+        enqueue(create_experiment(access, pairing=pairing, model="overlap", folds=10, seeds=1).job)
+    return project
+
+
+def _fill_pool(project: Project, reports: dict[str, dict[str, Any]]) -> dict[str, Text]:
+    texts: dict[str, Text] = {}
+    for name, fields in reports.items():
+        url = f"https://{fields.pop('outlet')}.example/{name}"
+        report = add_report(project, url=url, **fields)
+        assert report
+        texts |= {f"{name}.{text.slot}": text for text in report.texts.all()}
+    return texts

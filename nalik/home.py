@@ -1,0 +1,43 @@
+"""The folder that holds everything Nalik stores."""
+
+import os
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+DEFAULT_PORT = 8000
+
+
+def home() -> Path:
+    folder = Path(os.environ.get("NALIK_HOME") or user_data_path("nalik", appauthor=False))
+    folder = folder.expanduser().resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def setup_lock() -> FileLock:
+    """Keeps two commands that start together from setting up the same home twice."""
+    return FileLock(home() / "setup.lock")
+
+
+def secret_key() -> str:
+    path = home() / "secret-key"
+    with setup_lock():
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text()
+
+
+def remember_address(address: str) -> None:
+    (home() / "address").write_text(address)
+
+
+def site_address() -> str:
+    """Where links should point: NALIK_URL, or where the site was last served."""
+    if address := os.environ.get("NALIK_URL"):
+        return address.rstrip("/")
+    path = home() / "address"
+    return path.read_text() if path.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"

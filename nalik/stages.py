@@ -1,0 +1,125 @@
+"""The workflow as a project's home page shows it."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from annotation.models import Assignment
+from annotation.scoring import state_counts
+from corpus.access import Access
+
+
+@dataclass
+class Stage:
+    page: str
+    title: str
+    action: str
+    figures: dict[str, int]
+    is_done: bool
+    # Whether what it needs is there.
+    is_ready: bool = True
+    progress: tuple[int, int] | None = None
+
+    @property
+    def is_due(self) -> bool:
+        return self.is_ready and not self.is_done
+
+
+def stages(access: Access) -> list[Stage]:
+    return _lead_stages(access) if access.is_lead else _annotator_stages(access)
+
+
+def _annotator_stages(access: Access) -> list[Stage]:
+    if not access.annotates:
+        return []
+    member = access.require_annotator()
+    counts = state_counts(member)
+    scored, assigned = counts["scored"], sum(counts.values())
+    free = access.project.texts.filter(pair=None).count()
+    return [
+        Stage(
+            "build",
+            _("Build"),
+            _("Join two texts into a pair"),
+            {_("Pairs you built"): member.drafts.count(), _("Free texts"): free},
+            is_done=scored < assigned and member.drafts.exists(),
+            is_ready=free > 1,
+        ),
+        Stage(
+            "score",
+            _("Score"),
+            _("Score your pairs"),
+            {_("Scored"): scored, _("Left"): assigned - scored},
+            is_done=0 < assigned == scored,
+            is_ready=assigned > 0,
+            progress=(scored, assigned),
+        ),
+    ]
+
+
+def _lead_stages(access: Access) -> list[Stage]:
+    project = access.project
+    annotators = project.members.filter(annotates=True).count()
+    reports, pairs = project.reports.count(), project.pairs.count()
+    free = project.texts.filter(pair=None).count()
+    assignments = Assignment.objects.filter(member__project=project)
+    scored = assignments.filter(state=Assignment.State.SCORED).count()
+    left = assignments.filter(member__annotates=True, value=None).count()
+    experiments = project.experiments.filter(result__isnull=False).count()
+    return [
+        Stage(
+            "team",
+            _("Team"),
+            _("Invite annotators"),
+            {_("Annotators"): annotators},
+            is_done=annotators > 1 or scored > 0,
+        ),
+        Stage(
+            "collect",
+            _("Collect"),
+            _("Crawl a news site"),
+            {_("Reports"): reports, _("Free texts"): free},
+            is_done=reports > 0 or pairs > 0,
+        ),
+        Stage(
+            "build",
+            _("Build"),
+            _("Join two texts into a pair"),
+            {pairing.name: pairing.pairs.count() for pairing in project.pairings.all()},
+            is_done=pairs > 0,
+            is_ready=free > 1,
+        ),
+        Stage(
+            "score" if access.annotates else "team",
+            _("Score"),
+            _("Score your pairs") if access.annotates else _("Follow the scoring"),
+            {_("Scored"): scored, _("Left"): left},
+            is_done=scored > 0 and left == 0,
+            is_ready=pairs > 0,
+            progress=(scored, scored + left),
+        ),
+        Stage(
+            "agreement",
+            _("Agreement"),
+            _("Read the agreement report"),
+            {_("Scores"): scored},
+            is_done=experiments > 0,
+            is_ready=scored > 0,
+        ),
+        Stage(
+            "files",
+            _("Files"),
+            _("Export the corpus, or import one"),
+            {_("Pairs"): pairs},
+            is_done=False,
+            is_ready=False,
+        ),
+        Stage(
+            "models",
+            _("Models"),
+            _("Cross-validate a model"),
+            {_("Experiments"): experiments},
+            is_done=experiments > 0,
+            is_ready=scored > 0,
+        ),
+    ]

@@ -1,0 +1,37 @@
+from django.urls import URLPattern, URLResolver, include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from agreement.api import AgreementView
+from annotation.api import EraseView, NextView, ScoreView, SkipView
+from nalik import views
+from releases.api import ExportView
+
+api = [
+    path("projects/<slug:slug>/next/", NextView.as_view(), name="api-next"),
+    path("assignments/<int:id>/score/", ScoreView.as_view(), name="api-score"),
+    path("assignments/<int:id>/skip/", SkipView.as_view(), name="api-skip"),
+    path("assignments/<int:id>/erase/", EraseView.as_view(), name="api-erase"),
+    path("projects/<slug:slug>/agreement/", AgreementView.as_view(), name="api-agreement"),
+    path("projects/<slug:slug>/export/<slug:format>/", ExportView.as_view(), name="api-export"),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
+]
+
+project_pages: list[URLPattern | URLResolver] = [
+    path("", views.overview, name="overview"),
+    path("", include("scraping.urls")),
+    path("", include("annotation.urls")),
+    path("", include("agreement.urls")),
+    path("", include("releases.urls")),
+    path("", include("modelling.urls")),
+]
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("demo/", views.demo, name="demo"),
+    path("healthz", views.health, name="health"),
+    path("", include("accounts.urls")),
+    path("", include("corpus.urls")),
+    path("projects/<slug:slug>/", include(project_pages)),
+    path("api/v1/", include(api)),
+]

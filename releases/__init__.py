@@ -1,0 +1,1 @@
+"""Corpus files into and out of a project."""

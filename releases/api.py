@@ -1,0 +1,45 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer, JSONRenderer
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from accounts.authentication import signed_in
+from corpus.access import access_project
+from releases.exporting import EXPORT_FORMATS, export
+
+
+class _AnyAccept(DefaultContentNegotiation):
+    """The address names the format, so the Accept header has no say. Errors are JSON."""
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: Any = None
+    ) -> tuple[BaseRenderer, str]:
+        return JSONRenderer(), JSONRenderer.media_type
+
+
+class ExportView(APIView):
+    content_negotiation_class = _AnyAccept
+
+    @extend_schema(
+        parameters=[
+            OpenApiParameter("format", location="path", enum=EXPORT_FORMATS),
+            OpenApiParameter("pairing", description="Only this pairing, such as phrase-sentence."),
+        ],
+        responses={(200, "text/plain"): str},
+    )
+    def get(self, request: Request, slug: str, format: str) -> StreamingHttpResponse:
+        """What `nalik export` writes. Leads only."""
+        access = access_project(signed_in(request), slug)
+        file = export(access, format_name=format, pairing=request.query_params.get("pairing", ""))
+        disposition = content_disposition_header(True, file.filename)
+        return StreamingHttpResponse(
+            file.lines,
+            content_type="text/plain; charset=utf-8",
+            headers={"Content-Disposition": disposition},
+        )

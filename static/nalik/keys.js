@@ -1,0 +1,17 @@
+// Press the button whose data-keys names the key. Keys go by position, so any layout works.
+
+export function isTyping(target) {
+  return target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+}
+
+document.addEventListener("keydown", (event) => {
+  const isUndo = ["KeyZ", "KeyY"].includes(event.code);
+  if (event.altKey || ((event.ctrlKey || event.metaKey) && !isUndo)) return;
+  if (event.defaultPrevented || isTyping(event.target) || !/^\w+$/.test(event.code)) return;
+  const scope = document.querySelector("dialog[open]") ?? document;
+  const button = scope.querySelector(`[data-keys~="${event.code}"]`);
+  if (!button) return;
+  event.preventDefault();
+  // A key held down must not run through pairs that nobody has read.
+  if (!event.repeat) button.click();
+});

@@ -1,0 +1,110 @@
+import pytest
+from django.test import Client
+from hypothesis import settings
+
+from accounts.models import User
+from annotation.team import enrol
+from corpus.access import Access
+from corpus.formats import read_files
+from corpus.pool import add_report
+from corpus.projects import create_project
+from corpus.scales import PRESETS
+from releases.importing import import_tables
+from tests.news import REPORTS
+from tests.servers import Nalik, Website
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def nalik(tmp_path):
+    command = Nalik(tmp_path)
+    yield command
+    command.kill()
+
+
+@pytest.fixture
+def website():
+    started = []
+
+    def start(pages):
+        started.append(Website(pages))
+        return started[-1]
+
+    yield start
+    for site in started:
+        site.close()
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content, name="corpus.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def lead(db):
+    owner = User.objects.create_user("lead", is_superuser=True)
+    return create_project(user=owner, name="News", design=PRESETS["clss"], language="en")
+
+
+@pytest.fixture
+def annotator(lead):
+    def add(name):
+        user = User.objects.create_user(name)
+        return Access(lead.project, user, enrol(lead, name=name, role="annotator", user=user))
+
+    return add
+
+
+@pytest.fixture
+def first(annotator):
+    return annotator("first")
+
+
+@pytest.fixture
+def second(annotator):
+    return annotator("second")
+
+
+@pytest.fixture
+def pool(lead):
+    """The demo's texts, by names such as "frost1.headline"."""
+    texts = {}
+    for name, fields in REPORTS.items():
+        parts = {key: value for key, value in fields.items() if key != "outlet"}
+        report = add_report(lead.project, url=f"https://{fields['outlet']}.example/{name}", **parts)
+        texts |= {f"{name}.{text.slot}": text for text in report.texts.all()}
+    return texts
+
+
+@pytest.fixture
+def load(lead, file):
+    """Import text as a file."""
+
+    def run(content, name="corpus.txt", **options):
+        return import_tables(lead, tables=read_files([file(content, name)]), **options)
+
+    return run
+
+
+@pytest.fixture
+def pairs(lead, load):
+    load("".join(f"Short text {n}\tThis is longer text {n}.\n" for n in range(6)))
+    return list(lead.project.pairs.order_by("pk"))
+
+
+@pytest.fixture
+def client_of():
+    def log_in(access):
+        client = Client()
+        client.force_login(access.user)
+        return client
+
+    return log_in

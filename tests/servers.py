@@ -1,0 +1,97 @@
+"""Real processes and servers, all on loopback."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result
+
+
+class Nalik:
+    """The installed command, with a home of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.environment = {**os.environ, "NALIK_HOME": str(folder / "home")}
+        for name in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL"):
+            self.environment.pop(name, None)
+        self.server = None
+        self.port = 0
+
+    def run(self, *arguments, **options):
+        command = [sys.executable, "-m", "nalik", *map(str, arguments)]
+        return subprocess.run(
+            command,
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            **options,
+        )
+
+    def json(self, *arguments):
+        result = self.run(*arguments, "--json")
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    def serve(self, *arguments):
+        """Start the site, on the same port as last time, and return what it printed."""
+        log = self.folder / "serve.log"
+        command = [sys.executable, "-m", "nalik", "serve", "--no-browser", "--port", str(self.port)]
+        with log.open("w") as output:
+            self.server = subprocess.Popen(
+                [*command, *arguments], env=self.environment, cwd=self.folder, stdout=output
+            )
+        found = wait_until(lambda: re.search(r"at (http://127.0.0.1:(\d+)),", log.read_text()))
+        self.url, self.port = found[1], int(found[2])
+        return log.read_text()
+
+    def kill(self):
+        if self.server:
+            self.server.kill()
+            self.server.wait()
+
+
+class Website:
+    """Serves `pages`, a path to its HTML or to (status, headers, body), and notes each request."""
+
+    def __init__(self, pages):
+        self.pages = pages
+        self.requested = []
+        site = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                site.requested.append(self.path)
+                page = site.pages.get(self.path, (404, {}, b""))
+                page = page() if callable(page) else page
+                status, headers, body = (200, {}, page.encode()) if isinstance(page, str) else page
+                self.send_response(status)
+                for name, value in {"Content-Type": "text/html; charset=utf-8", **headers}.items():
+                    self.send_header(name, value)
+                self.send_header("Content-Length", str(len(body)))
+                self.end_headers()
+                self.wfile.write(body)
+
+            def log_message(self, *arguments):
+                pass
+
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.port = self.server.server_port
+        self.url = f"http://127.0.0.1:{self.port}"
+        threading.Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
+
+    def close(self):
+        self.server.shutdown()
+        self.server.server_close()

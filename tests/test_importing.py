@@ -1,0 +1,89 @@
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from accounts.errors import InputError
+from annotation.scoring import answer, upcoming
+from corpus.models import Event, Member, Pair, Text
+from releases.exporting import export
+from tests.data import CASES, SMALL_CLSS
+
+
+def exported(access, format_name, **options):
+    return "".join(export(access, format_name=format_name, **options).lines)
+
+
+def test_a_file_comes_back_byte_for_byte(lead, load):
+    imported = load(SMALL_CLSS)
+    assert (imported.new_pairs, imported.new_scores) == (3, 9)
+    assert exported(lead, "clss") == SMALL_CLSS
+
+
+@pytest.mark.parametrize("name", ["clss", "jsonl", "wide", "long", "pairs", "stsanno", "semeval"])
+def test_importing_an_export_adds_nothing(lead, load, name):
+    load(SMALL_CLSS)
+    again = load(exported(lead, name))
+    assert (again.new_pairs, again.new_scores) == (0, 0)
+    assert exported(lead, "clss") == SMALL_CLSS
+
+
+def test_repeats_are_kept_and_flagged(lead, load):
+    text = "Novi most\tMost je tu.\nНОВИ МОСТ\tDrugi tekst.\nNovi most\tMost je tu.\n"
+    assert "line 2: a text is used again" in load(text).notes[0]
+    assert [pair.repeats_text for pair in Pair.objects.order_by("pk")] == [False, True, True]
+    assert load(text).new_pairs == 0
+    assert exported(lead, "pairs") == text
+
+
+def test_an_import_uses_up_texts_of_the_pool(load, pool):
+    load(f"{pool['bees.headline'].content}\tSomething else entirely.\n")
+    assert Text.objects.get(pk=pool["bees.headline"].pk).pair == Pair.objects.get()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (SMALL_CLSS + "2.0\t0\t1\t5\ta\tb\n", "line 4: 5 is not on the project's scale, 0 to 4"),
+        ("pair,A,B\nx,1,1\n", "line 2: no pair has the id “x”"),
+        ('{"text1": "a", "text2": "b", "pairing": "x-y"}', "line 1: This project has no pairing"),
+    ],
+)
+def test_a_refusal_changes_nothing(load, content, message):
+    before = [model.objects.count() for model in (Pair, Text, Member, Event)]
+    with pytest.raises(InputError, match=message):
+        load(content)
+    assert [model.objects.count() for model in (Pair, Text, Member, Event)] == before
+
+
+def test_a_file_fills_gaps_but_replaces_no_score(lead, load, first):
+    load("a\tb\nc\td\n")
+    answer(first, assignment=first.member.assignments.get(pair__text1="a"), value=1)
+    imported = load("4\ta\tb\n3\tc\td\n", "first.txt")
+    assert "line 1: first already has another score" in imported.notes[0]
+    assert exported(lead, "long").split()[1:] == ["p1,first,1", "p2,first,3"]
+    assert upcoming(first, 1) == []
+
+
+def test_jsonl_has_every_pair_with_its_gold_so_far(lead, load):
+    load(
+        '{"id": "x", "text1": "a\\tb", "text2": "c\\u2028d"}\n'
+        '{"text1": "e", "text2": "f", "score": 1.5}'
+    )
+    rows = [json.loads(line) for line in exported(lead, "jsonl").splitlines()]
+    assert [(r["id"], r["text1"], r["score"], r["scores"]) for r in rows] == [
+        ("x", "a\tb", None, {}),
+        ("p1", "e", 1.5, {}),
+    ]
+    assert exported(lead, "pairs") == "a b\tc\u2028d\ne\tf\n"
+
+
+def test_upload(lead, client_of):
+    def upload(name):
+        sent = SimpleUploadedFile(name, (CASES / name).read_bytes())
+        return client_of(lead).post("/projects/news/files/", {"files": sent}).text
+
+    assert "extra-tab.tsv, line 2" in upload("extra-tab.tsv")
+    assert not Pair.objects.exists()
+    assert "New pairs: 2" in upload("formula.tsv")
+    assert exported(lead, "pairs").encode() == (CASES / "formula.tsv").read_bytes()
