@@ -16,7 +16,7 @@ from corpus.formats.table import MAX_FILE_BYTES, line_error
 _ENCODINGS = [
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252",
 ]  # fmt: skip
-_NUMBER = re.compile(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)([eE]-[0-9]{1,3})?")
+_NUMBER = re.compile(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)([eE](-[0-9]{1,3}|\+?0?[0-9]))?")
 _NO_SCORE = {"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 Cells = tuple[int, list[str]]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from accounts.errors import InputError
-from corpus.formats.source import Source, is_score, sniff_delimiter
+from corpus.formats.source import Cells, Source, is_number, is_score, sniff_delimiter
 from corpus.formats.table import Row, Table, annotators_of
 from corpus.scales import format_score
 
@@ -22,6 +22,7 @@ _HEADINGS = {
     "ignored": "comment comments note notes",
 }
 _ROLES = {name: role for role, names in _HEADINGS.items() for name in names.split()}
+_SUMMARY_ROWS = {"total", "sum", "mean", "average", "ukupno", "prosek", "укупно", "просек"}
 _LINES_SEARCHED = 10
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -80,14 +81,19 @@ def read(source: Source) -> Table:
     columns, annotators = _columns(source, header)
     named = {index for index, heading in enumerate(header.headings) if heading}
     width = len(header.headings)
+    lines = list(source.quoted_cells(header.delimiter, header.line))[1:]
+    if not header.is_long:
+        _drop_worded_columns(source, annotators, lines)
     rows = []
-    for line, cells in islice(source.quoted_cells(header.delimiter, header.line), 1, None):
+    for line, cells in lines:
         if any(cell.strip() for index, cell in enumerate(cells) if index and index not in named):
             raise source.error(line, "a value stands in a column that has no heading.")
         cells += [""] * (width - len(cells))
         fields = {role: cells[index] for role, index in columns.items()}
         row = Row(fields.get("text1", ""), fields.get("text2", ""), line=line)
         row.key = _unguard(fields.get("key", "").strip())
+        if row.key.lower() in _SUMMARY_ROWS:
+            raise source.error(line, "this row sums up the others and is not a pair. Delete it.")
         row.pairing = fields.get("pairing", "").strip()
         if header.is_long:
             name = _unguard(fields["annotator"].strip())
@@ -118,6 +124,17 @@ def _columns(source: Source, header: Header) -> tuple[dict[str, int], dict[str, 
     if header.is_long and not {"key", "score"} <= columns.keys():
         raise source.error(header.line, "the header needs pair, annotator and score.")
     return columns, annotators
+
+
+def _drop_worded_columns(source: Source, annotators: dict[str, int], lines: list[Cells]) -> None:
+    """A column with words and not one number holds remarks, not an annotator's scores."""
+    for name, index in list(annotators.items()):
+        column = [cells[index] for _line, cells in lines if index < len(cells) and cells[index]]
+        if not any(map(is_number, column)) and not all(map(is_score, column)):
+            del annotators[name]
+            source.notes.append(
+                f"{source.name}: the column “{name}” holds no scores and was left out."
+            )
 
 
 def _guard(name: str) -> str:

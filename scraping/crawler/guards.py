@@ -1,7 +1,7 @@
 """Scrapy components that hold a crawl to its site and to public addresses."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self, cast
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -30,8 +30,9 @@ class StayOnSite:
         if site_of(request.url) != self.site:
             raise IgnoreRequest(f"it leads to another site, {request.url[:200]}")
         # Asked here first, because a connection reports any refusal as "name not found".
-        lookup = reactor.resolve(urlparse_cached(request).hostname)  # type: ignore[attr-defined]
-        await maybe_deferred_to_future(lookup)
+        await maybe_deferred_to_future(
+            cast(Any, reactor).resolve(urlparse_cached(request).hostname)
+        )
 
 
 class PublicResolver(CachingThreadedResolver):
