@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.forms import UserCreationForm
 from django.http import HttpRequest
 
@@ -14,6 +15,22 @@ class SignUpForm(UserCreationForm[User]):
     class Meta:
         model = User
         fields = ["username"]
+
+
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
+    """The data of a form that has no page of its own on which to show errors."""
+    if not form.is_valid():
+        name, errors = next(iter(form.errors.items()))
+        raise InputError(f"{form[name].label}: {errors[0]}" if name in form.fields else errors[0])
+    return form.cleaned_data
+
+
+@contextmanager
+def errors_as_messages(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, str(error))
 
 
 def posted(request: HttpRequest) -> Any:

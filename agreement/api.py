@@ -41,6 +41,7 @@ class AgreementSerializer(s.Serializer[Any]):
     pairwise = TwoAnnotatorsSerializer(many=True)
     versus_others = OneAnnotatorSerializer(many=True)
     self_agreement = OneAnnotatorSerializer(many=True)
+    repeat_agreement = OneAnnotatorSerializer(many=True)
     statistics = s.DictField(child=s.FloatField(allow_null=True))
     notes = s.ListField(child=s.CharField())
 

@@ -18,6 +18,7 @@ def agreement(request: HttpRequest, access: Access) -> HttpResponse:
             "matrix": tables.matrix(report),
             "versus_average": tables.averages(report["versus_others"]),
             "self_average": tables.averages(report["self_agreement"]),
+            "repeat_average": tables.averages(report["repeat_agreement"]),
         }
         for name, report in project_report(access, level)["pairings"].items()
     ]

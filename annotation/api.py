@@ -11,7 +11,8 @@ from rest_framework.views import APIView
 
 from accounts.authentication import signed_in
 from annotation.models import Assignment
-from annotation.scoring import access_assignment, answer, upcoming
+from annotation.practice import must_practise
+from annotation.scoring import access_assignment, answer, leave_note, upcoming
 from corpus.access import access_project
 
 
@@ -49,6 +50,7 @@ class SavedSerializer(serializers.Serializer[Any]):
 _SAVED = {
     200: SavedSerializer,
     400: OpenApiResponse(description="Off the scale, or not a number."),
+    403: OpenApiResponse(description="The round is closed, or the caller may not score now."),
     404: OpenApiResponse(description="Not the caller's assignment."),
 }
 
@@ -68,7 +70,7 @@ def _save(
     given = serializer(data=request.data)
     given.is_valid(raise_exception=True)
     saved = answer(access, assignment=assignment, **given.validated_data, **fixed)
-    following = next(iter(upcoming(access, 1)), None)
+    following = None if must_practise(access) else next(iter(upcoming(access, 1)), None)
     reply = {"value": saved.value, "state": saved.state, "next": following}
     return Response(SavedSerializer(reply).data)
 
@@ -92,3 +94,20 @@ class EraseView(APIView):
     def put(self, request: Request, id: int) -> Response:
         """Make the pair unscored again. The history keeps the score."""
         return _save(request, id, AnswerSerializer, value=None)
+
+
+class NoteSerializer(serializers.Serializer[Any]):
+    comment = serializers.CharField(allow_blank=True, max_length=2000)
+    is_flagged = serializers.BooleanField(help_text="Asks a lead to look at the pair.")
+    noted_at = serializers.DateTimeField(required=False, write_only=True)
+
+
+class NoteView(APIView):
+    @extend_schema(request=NoteSerializer, responses=NoteSerializer)
+    def put(self, request: Request, id: int) -> Response:
+        """Set the caller's comment and flag on a pair."""
+        access, assignment = access_assignment(signed_in(request), id)
+        given = NoteSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        saved = leave_note(access, assignment=assignment, **given.validated_data)
+        return Response(NoteSerializer(saved).data)

@@ -1,21 +1,159 @@
 """Give pairs to annotators. Call in a transaction that holds the project's lock."""
 
-from collections.abc import Sequence
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
-from annotation.models import Assignment
-from corpus.models import Member, Pair, Project
+from django.db.models import Count, QuerySet
+
+from annotation.models import ID_RANGE, Assignment
+from corpus.models import Pair, Project, Round
+
+# A repeat comes at least a quarter of the annotator's list after its original.
+_REPEAT_GAP = ID_RANGE // 4
+_SCORED = Assignment.State.SCORED
 
 
-def deal_pairs(project: Project, pairs: Sequence[Pair]) -> None:
-    """Give new pairs to every annotator."""
-    for member in project.members.filter(annotates=True):
-        Assignment.objects.bulk_create(Assignment(pair_id=pair.pk, member=member) for pair in pairs)
+def _annotators(project: Project) -> list[int]:
+    return list(project.members.filter(annotates=True).values_list("pk", flat=True))
 
 
-def deal_to(member: Member) -> None:
-    """Give an annotator every pair that they do not have yet."""
-    missing = member.project.pairs.exclude(assignments__member=member)
+def _least_loaded(members: Iterable[int], load: Counter[int], wanted: int) -> list[int]:
+    chosen = sorted(members, key=lambda member: (load[member], random.random()))[: max(wanted, 0)]
+    load.update(chosen)
+    return chosen
+
+
+def _can_repeat(assignment_id: int) -> bool:
+    return assignment_id < ID_RANGE - _REPEAT_GAP - 1
+
+
+def _repeat_of(assignment_id: int, pair_id: int, member_id: int, cursor: int = 0) -> Assignment:
+    place = random.randrange(max(assignment_id + _REPEAT_GAP, cursor), ID_RANGE)
+    return Assignment(id=place, pair_id=pair_id, member_id=member_id, is_repeat=True)
+
+
+def deal_new_pairs(round_: Round, pairs: Sequence[Pair]) -> None:
+    members = _annotators(round_.project)
+    wanted = round_.annotators_per_pair or len(members)
+    load: Counter[int] = Counter()
+    if wanted < len(members):
+        waiting = _originals(round_).filter(is_withdrawn=False).exclude(state=_SCORED)
+        load.update(dict(waiting.values_list("member_id").annotate(Count("pk"))))
+    dealt = [
+        Assignment(pair_id=pair.pk, member_id=member)
+        for pair in pairs
+        for member in _least_loaded(members, load, wanted)
+    ]
+    # Only the first three quarters of a list can be repeated, so those need a higher chance.
+    chance = round_.repeat_percent / 100 * 4 / 3
+    dealt += [
+        _repeat_of(each.pk, each.pair_id, each.member_id)
+        for each in dealt
+        if _can_repeat(each.pk) and random.random() < chance
+    ]
+    Assignment.objects.bulk_create(dealt)
+
+
+def _originals(round_: Round) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(pair__round=round_, is_repeat=False)
+
+
+def redeal(round_: Round) -> None:
+    """Fit the round's assignments to its rules, its pairs and today's team. Scores stay."""
+    members = _annotators(round_.project) if round_.is_open else []
+    pair_ids = list(round_.pairs.in_corpus().values_list("pk", flat=True))
+    existing: set[tuple[int, int]] = set()
+    scored: dict[int, set[int]] = defaultdict(set)
+    waiting: dict[int, set[int]] = defaultdict(set)
+    fields = _originals(round_).values_list("pair_id", "member_id", "state", "is_withdrawn")
+    for pair, member, state, is_withdrawn in fields:
+        existing.add((pair, member))
+        if state == _SCORED:
+            scored[pair].add(member)
+        elif not is_withdrawn:
+            waiting[pair].add(member)
+
+    listed = {(pair, member) for pair in pair_ids for member in members if member in scored[pair]}
+    listed |= _share_out(pair_ids, members, round_.annotators_per_pair, scored, waiting)
     Assignment.objects.bulk_create(
-        Assignment(pair_id=pair_id, member=member)
-        for pair_id in missing.values_list("pk", flat=True)
+        Assignment(pair_id=pair, member_id=member) for pair, member in listed - existing
     )
+    originals = _originals(round_).values_list("pk", "pair_id", "member_id", "is_withdrawn")
+    _set_listed(
+        {
+            pk: (pair, member) in listed
+            for pk, pair, member, gone in originals
+            if gone == ((pair, member) in listed)
+        }
+    )
+    _redeal_repeats(round_, listed)
+
+
+def _share_out(
+    pair_ids: list[int],
+    members: list[int],
+    per_pair: int | None,
+    scored: dict[int, set[int]],
+    waiting: dict[int, set[int]],
+) -> set[tuple[int, int]]:
+    """Who is still to score each pair. People keep their pairs, up to an even share."""
+    if per_pair is None or not members:
+        return {(pair, member) for pair in pair_ids for member in members}
+    places = {pair: max(per_pair - len(scored[pair]), 0) for pair in pair_ids}
+    even_share = math.ceil(sum(places.values()) / len(members))
+    load: Counter[int] = Counter()
+    holders = {}
+    # Whoever has too many gives them up evenly, so that a newcomer is not paired with one person.
+    held = Counter(member for pair in pair_ids for member in waiting[pair])
+    for pair in pair_ids:
+        keepers = waiting[pair].intersection(members)
+        if keepers and held[busiest := max(keepers, key=held.__getitem__)] > even_share:
+            keepers.remove(busiest)
+            held[busiest] -= 1
+        holders[pair] = _least_loaded(keepers, load, places[pair])
+    for pair in pair_ids:
+        free = set(members) - scored[pair] - set(holders[pair])
+        holders[pair] += _least_loaded(free, load, places[pair] - len(holders[pair]))
+    return {(pair, member) for pair in pair_ids for member in holders[pair]}
+
+
+def _redeal_repeats(round_: Round, listed: set[tuple[int, int]]) -> None:
+    changes: dict[int, bool] = {}
+    for member in round_.project.members.all():
+        mine = member.assignments.filter(pair__round=round_)
+        repeats = {each.pair_id: each for each in mine.filter(is_repeat=True)}
+        originals = dict(
+            mine.filter(is_repeat=False, is_withdrawn=False).values_list("pair_id", "pk")
+        )
+        wanted = round(len(originals) * round_.repeat_percent / 100)
+        usable = [each for each in repeats.values() if (each.pair_id, member.pk) in listed]
+        usable.sort(key=lambda each: (each.state != _SCORED, each.is_withdrawn))
+        kept = {each for rank, each in enumerate(usable) if rank < wanted or each.state == _SCORED}
+        changes |= {e.pk: e in kept for e in repeats.values() if e.is_withdrawn == (e in kept)}
+        fresh = [
+            (pk, pair) for pair, pk in originals.items() if pair not in repeats and _can_repeat(pk)
+        ]
+        if missing := min(max(wanted - len(kept), 0), len(fresh)):
+            # Not before the place they have reached, or the repeats would all come at once.
+            unscored = mine.filter(state=Assignment.State.UNSCORED, is_withdrawn=False)
+            cursor = unscored.order_by("pk").values_list("pk", flat=True).first() or 0
+            Assignment.objects.bulk_create(
+                _repeat_of(pk, pair, member.pk, cursor)
+                for pk, pair in random.sample(fresh, missing)
+            )
+    _set_listed(changes)
+
+
+def _set_listed(changes: dict[int, bool]) -> None:
+    for is_listed in (True, False):
+        ids = [pk for pk, wanted in changes.items() if wanted == is_listed]
+        for start in range(0, len(ids), 5000):
+            batch = Assignment.objects.filter(pk__in=ids[start : start + 5000])
+            batch.update(is_withdrawn=not is_listed)
+
+
+def redeal_open_rounds(project: Project) -> None:
+    for round_ in project.rounds.filter(kind=Round.Kind.SCORING, is_open=True):
+        redeal(round_)

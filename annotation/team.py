@@ -1,10 +1,14 @@
 """Bring people into the work, and see how far each has come."""
 
+import math
+from dataclasses import dataclass
+from datetime import datetime
+
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Max, Q, Sum
 
 from accounts.models import User
-from annotation.dealing import deal_to
+from annotation.dealing import redeal_open_rounds
 from annotation.models import Assignment
 from corpus.access import Access
 from corpus.members import add_member
@@ -15,18 +19,19 @@ from corpus.models import Invitation, Member
 def enrol(access: Access, *, name: str, role: str, user: User | None = None) -> Member:
     member = add_member(access, name=name, role=role, user=user)
     if role == Member.Role.ANNOTATOR:
-        start_annotating(access, member=member)
+        set_annotating(access, member=member, annotates=True)
     return member
 
 
 @transaction.atomic
-def start_annotating(access: Access, *, member: Member) -> None:
+def set_annotating(access: Access, *, member: Member, annotates: bool) -> None:
+    """Someone who is retired keeps their scores, and their unscored pairs go to the others."""
     access.require_lead()
     access.project.lock()
-    member.annotates = True
-    member.save(update_fields=["annotates"])
-    deal_to(member)
-    access.record("member.annotates", member=member.name)
+    member.annotates, member.is_retired = annotates, not annotates
+    member.save(update_fields=["annotates", "is_retired"])
+    redeal_open_rounds(access.project)
+    access.record("member.annotates" if annotates else "member.retired", member=member.name)
 
 
 @transaction.atomic
@@ -36,13 +41,53 @@ def take_part(access: Access) -> None:
     member = access.member or add_member(
         access, name=access.user.username, role=Member.Role.LEAD, user=access.user
     )
-    start_annotating(access, member=member)
+    set_annotating(access, member=member, annotates=True)
 
 
-def team_progress(access: Access) -> QuerySet[Member]:
+@dataclass
+class Progress:
+    member: Member
+    is_invited: bool
+    built: int
+    scored: int
+    left: int
+    # Over the scores given in the browser, which are the ones that are timed.
+    seconds: float | None
+    timed: int
+    last_answer: datetime | None
+
+    @property
+    def assigned(self) -> int:
+        return self.scored + self.left
+
+    @property
+    def seconds_a_pair(self) -> float | None:
+        return self.seconds / self.timed if self.seconds else None
+
+    @property
+    def minutes_left(self) -> int | None:
+        return math.ceil(self.left * pace / 60) if (pace := self.seconds_a_pair) else None
+
+
+def team_progress(access: Access) -> list[Progress]:
     access.require_lead()
-    return access.project.members.annotate(
-        assigned=Count("assignments"),
-        scored=Count("assignments", filter=Q(assignments__state=Assignment.State.SCORED)),
-        is_invited=Exists(Invitation.objects.filter(member=OuterRef("pk"))),
-    ).order_by("pk")
+    invited = set(
+        Invitation.objects.filter(member__project=access.project).values_list(
+            "member_id", flat=True
+        )
+    )
+    is_scored = Q(state=Assignment.State.SCORED)
+    is_timed = is_scored & Q(seconds__gt=0)
+    progress = []
+    for member in access.project.members.all():
+        totals = member.assignments.aggregate(
+            scored=Count("pk", filter=is_scored),
+            left=Count("pk", filter=~is_scored & Q(is_withdrawn=False)),
+            timed=Count("pk", filter=is_timed),
+            last_answer=Max("answered_at"),
+            total=Sum("seconds", filter=is_timed),
+        )
+        built = access.project.pairs.in_corpus().filter(draft__builder=member).count()
+        totals["seconds"] = totals.pop("total")
+        progress.append(Progress(member, member.pk in invited, built, **totals))
+    return progress

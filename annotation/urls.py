@@ -1,12 +1,44 @@
 from django.urls import path
 
-from annotation.views import scoring, team, workbench
+from annotation.views import (
+    calibration,
+    guidelines,
+    practice,
+    review,
+    rounds,
+    scoring,
+    team,
+    workbench,
+)
 
 urlpatterns = [
     path("team/", team.team, name="team"),
     path("team/annotate-too/", team.annotate_too, name="annotate-too"),
+    path("team/<int:member_id>/", team.change_member, name="change-member"),
+    path("team/rounds/", rounds.rounds, name="rounds"),
+    path("team/rounds/new/", rounds.new_round, name="new-round"),
+    path("team/rounds/<int:number>/", rounds.change_round, name="change-round"),
+    path("guidelines/", guidelines.guidelines, name="guidelines"),
+    path("guidelines/<int:version>/", guidelines.guidelines, name="guideline-version"),
+    path("guidelines/edit/", guidelines.edit, name="edit-guidelines"),
+    path("guidelines/examples/<int:pair_id>/", guidelines.drop_example, name="drop-example"),
+    path("guidelines/calibration/", calibration.calibration, name="calibration"),
+    path("guidelines/calibration/switch/", calibration.switch, name="switch-calibration"),
+    path("guidelines/calibration/promote/", calibration.promote_pairs, name="promote"),
+    path("guidelines/calibration/<int:pair_id>/", calibration.judge, name="judge"),
+    path("guidelines/practice/", practice.practice, name="practice"),
+    path("guidelines/practice/answer/", practice.answer, name="answer-practice"),
+    path("guidelines/practice/switch/", practice.switch, name="switch-practice"),
     path("build/", workbench.build, name="build"),
+    path("build/save/", workbench.save_pair, name="save-pair"),
+    path("build/texts/<int:text_id>/", workbench.change_text, name="change-text"),
+    path("build/pairs/", workbench.own_pairs, name="own-pairs"),
+    path("build/pairs/<int:pair_id>/", workbench.change_pair, name="change-pair"),
     path("score/", scoring.score, name="score"),
     path("score/cards/", scoring.cards, name="cards"),
     path("score/list/", scoring.pair_list, name="pair-list"),
+    path("review/", review.queue, name="review"),
+    path("review/pairs/<int:pair_id>/", review.pair_page, name="pair"),
+    path("review/history/", review.history_page, name="history"),
+    path("review/history/<int:event_id>/", review.restore, name="restore-score"),
 ]

@@ -41,6 +41,10 @@ class Access:
             raise PermissionDenied(_("Only this project's annotators can do that."))
         return self.member
 
+    def require_builder(self) -> None:
+        if not self.is_lead:
+            self.require_annotator()
+
     def record(self, action: str, pair: Pair | None = None, **details: Any) -> None:
         Event.objects.create(
             project=self.project, user=self.user, action=action, pair=pair, details=details

@@ -4,14 +4,23 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from accounts.errors import InputError
+from corpus.models import Pairing
 from corpus.projects import parse_pairing
 from corpus.scales import PRESETS, Design, Scale
+from corpus.templatetags.figures import pairing_name
+
+LANGUAGE_TAG = r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z"
+
+
+class PairingField(forms.ModelChoiceField[Pairing]):
+    def label_from_instance(self, pairing: Pairing) -> str:
+        return pairing_name(pairing)
 
 
 class ProjectForm(forms.Form):
     name = forms.CharField(label=_("Project name"), max_length=150)
     language = forms.RegexField(
-        r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z",
+        LANGUAGE_TAG,
         label=_("Language of the texts"),
         help_text=_("A code such as sr or en. Leave it empty for mixed languages."),
         required=False,

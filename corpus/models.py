@@ -9,6 +9,11 @@ from corpus.scales import Scale
 
 
 class Project(models.Model):
+    class Gold(models.TextChoices):
+        MEAN = "mean", _("The mean of the scores")
+        MEDIAN = "median", _("The median of the scores")
+        ADJUDICATED = "adjudicated", _("The adjudicated score where there is one, else the mean")
+
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=150)
     # A language tag such as "sr", or empty where the texts are mixed or unknown.
@@ -17,6 +22,9 @@ class Project(models.Model):
     scale_high = models.FloatField()
     scale_step = models.FloatField()
     score_labels = models.JSONField(default=list)
+    gold_rule = models.CharField(max_length=11, choices=Gold, default=Gold.MEAN)
+    # How many pairs each annotator should build in each pairing.
+    quota = models.PositiveIntegerField(default=200)
     # What a command left unsaid, so that imported files may settle it.
     scale_follows_files = models.BooleanField(default=False)
     pairings_follow_files = models.BooleanField(default=False)
@@ -79,6 +87,7 @@ class Member(models.Model):
     role = models.CharField(max_length=10, choices=Role, default=Role.ANNOTATOR)
     # Whether they build pairs and are given pairs to score.
     annotates = models.BooleanField(default=False)
+    is_retired = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
@@ -105,6 +114,8 @@ class Report(models.Model):
     subhead = models.TextField(blank=True)
     intro = models.TextField(blank=True)
     published = models.DateField(null=True)
+    # The first report of the same event, which may be this one. Empty until stories are linked.
+    story = models.ForeignKey("self", models.SET_NULL, null=True, related_name="story_reports")
     # Of the outlet and the texts, since one page often has several addresses.
     fingerprint = models.CharField(max_length=32)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -114,16 +125,56 @@ class Report(models.Model):
             models.UniqueConstraint(fields=["project", "url"], name="report_url_once"),
             models.UniqueConstraint(fields=["project", "fingerprint"], name="report_once"),
         ]
+        indexes = [models.Index(fields=["project", "outlet"], name="report_outlets")]
 
     def __str__(self) -> str:
         return self.headline
 
 
+class Round(models.Model):
+    """A batch of pairs. Calibration pairs are reviewed by a lead and never join the corpus."""
+
+    class Kind(models.TextChoices):
+        CALIBRATION = "calibration"
+        SCORING = "scoring"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="rounds")
+    kind = models.CharField(max_length=11, choices=Kind)
+    number = models.PositiveIntegerField()
+    is_open = models.BooleanField(default=True)
+    # Empty when every annotator scores every pair.
+    annotators_per_pair = models.PositiveSmallIntegerField(null=True)
+    repeat_percent = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "kind", "number"], name="round_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} round {self.number}"
+
+
+class PairQuerySet(models.QuerySet["Pair"]):
+    def in_corpus(self) -> "PairQuerySet":
+        return self.filter(state=Pair.State.ACTIVE, round__kind=Round.Kind.SCORING)
+
+
 class Pair(models.Model):
-    """Holds its own copy of both texts, exactly as they are scored and exported."""
+    """Holds its own copy of both texts. They never change, so a score keeps its meaning."""
+
+    class State(models.TextChoices):
+        ACTIVE = "active", _("In the corpus")
+        # Set aside by a lead, who can bring it back. Its texts stay used.
+        EXCLUDED = "excluded", _("Excluded")
+        # Taken apart, edited or replaced. Its texts are free again.
+        DISSOLVED = "dissolved", _("Dissolved")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="pairs")
     pairing = models.ForeignKey(Pairing, models.RESTRICT, related_name="pairs")
+    round = models.ForeignKey(Round, models.RESTRICT, related_name="pairs")
+    state = models.CharField(max_length=9, choices=State, default=State.ACTIVE)
     # The id in exported files: the imported one where it is free, otherwise p1, p2 and so on.
     key = models.CharField(max_length=150)
     text1 = models.TextField()
@@ -132,6 +183,11 @@ class Pair(models.Model):
     given_gold = models.FloatField(null=True)
     # An imported corpus keeps a pair whose text it has already used.
     repeats_text = models.BooleanField(default=False)
+    adjudicated = models.FloatField(null=True)
+    # When a lead last dealt with it. Flags raised before then leave the review queue.
+    reviewed_at = models.DateTimeField(null=True)
+
+    objects = PairQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="pair_key_once")]
@@ -158,6 +214,9 @@ class Text(models.Model):
     level = models.CharField(max_length=40)
     pair = models.ForeignKey(Pair, models.RESTRICT, null=True, db_index=False, related_name="texts")
     side = models.PositiveSmallIntegerField(null=True)
+    # Why it was put out of the pool; empty while it is in.
+    discard_reason = models.CharField(max_length=200, blank=True)
+    trimmed_from = models.ForeignKey("self", models.RESTRICT, null=True, related_name="trims")
 
     class Meta:
         constraints = [

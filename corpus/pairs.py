@@ -6,7 +6,7 @@ from itertools import count
 from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
-from corpus.models import Pair, Pairing, Project, Text
+from corpus.models import Pair, Pairing, Project, Round, Text
 from corpus.pool import new_text
 
 _BATCH = 2000
@@ -16,21 +16,29 @@ def _free_numbers(project: Project) -> Iterator[str]:
     return (f"p{number}" for number in count(project.pairs.count() + 1))
 
 
-def join_texts(pairing: Pairing, first: Text, second: Text) -> Pair:
+def join_texts(round_: Round, pairing: Pairing, first: Text, second: Text) -> Pair:
     """Call in a transaction that holds the project's lock."""
     project = pairing.project
     if first == second:
         raise InputError(_("A pair needs two different texts."))
     key = next(k for k in _free_numbers(project) if not project.pairs.filter(key=k).exists())
-    pair = project.pairs.create(pairing=pairing, key=key, text1=first.content, text2=second.content)
+    pair = project.pairs.create(
+        round=round_, pairing=pairing, key=key, text1=first.content, text2=second.content
+    )
     for side, text, level in ((1, first, pairing.level1), (2, second, pairing.level2)):
-        free = project.texts.filter(pk=text.pk, pair=None)
+        free = project.texts.filter(pk=text.pk, pair=None, discard_reason="")
         if not free.update(pair=pair, side=side, level=level):
             raise InputError(
-                _("“%(text)s” is already used in a pair. Choose another text.")
+                _("“%(text)s” is already used or discarded. Choose another text.")
                 % {"text": text.content[:80]}
             )
     return pair
+
+
+def dissolve(pair: Pair) -> None:
+    pair.state = Pair.State.DISSOLVED
+    pair.save(update_fields=["state"])
+    pair.texts.update(pair=None, side=None)
 
 
 def add_imported_pairs(project: Project, pairs: Sequence[Pair]) -> None:

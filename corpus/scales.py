@@ -6,6 +6,8 @@ from decimal import Decimal
 from functools import cached_property
 
 from accounts.errors import InputError
+from accounts.wording import gettext as _
+from accounts.wording import gettext_noop
 
 MAX_SCALE_VALUES = 101
 
@@ -27,14 +29,22 @@ class Scale:
 
     def __post_init__(self) -> None:
         if not all(math.isfinite(number) for number in (self.low, self.high, self.step)):
-            raise InputError("A scale is made of finite numbers.")
+            raise InputError(_("A scale is made of finite numbers."))
         if self.high <= self.low or self.step <= 0:
-            raise InputError("A scale needs a highest score above its lowest, and a step above 0.")
+            raise InputError(
+                _("A scale needs a highest score above its lowest, and a step above 0.")
+            )
         steps = (self.high - self.low) / self.step
         if steps > MAX_SCALE_VALUES - 0.5:
-            raise InputError(f"A scale has at most {MAX_SCALE_VALUES} scores; take a larger step.")
+            raise InputError(
+                _("A scale has at most {limit} scores; take a larger step.").format(
+                    limit=MAX_SCALE_VALUES
+                )
+            )
         if not math.isclose(steps, round(steps)):
-            raise InputError(f"The scale {self} does not end on a whole step.")
+            raise InputError(
+                _("The scale {scale} does not end on a whole step.").format(scale=self)
+            )
 
     @cached_property
     def values(self) -> tuple[float, ...]:
@@ -46,16 +56,37 @@ class Scale:
     def __contains__(self, value: float) -> bool:
         return value in self.values
 
+    @cached_property
+    def targets(self) -> tuple[float, ...]:
+        """The scores that builders aim at: the whole ones, where the scale has enough of them."""
+        whole = tuple(value for value in self.values if value.is_integer())
+        return whole if len(whole) > 2 else self.values
+
+    def nearest_target(self, value: float) -> float:
+        return min(self.targets, key=lambda target: (abs(target - value), -target))
+
+    def share(self, value: float) -> float:
+        """Where the score lies, from 0 at the lowest to 1 at the highest."""
+        return (value - self.low) / (self.high - self.low)
+
     def covers(self, mean: float) -> bool:
         return self.low <= mean <= self.high
 
     def check(self, value: float) -> None:
         if value not in self:
-            raise InputError(f"{format_score(value)} is not on the scale {self}.")
+            raise InputError(
+                _("{value} is not on the scale {scale}.").format(
+                    value=format_score(value), scale=self
+                )
+            )
 
     def __str__(self) -> str:
-        span = f"{format_score(self.low)} to {format_score(self.high)}"
-        return span if self.step == 1 else f"{span} in steps of {format_score(self.step)}"
+        span = _("{low} to {high}").format(low=format_score(self.low), high=format_score(self.high))
+        return (
+            span
+            if self.step == 1
+            else _("{span} in steps of {step}").format(span=span, step=format_score(self.step))
+        )
 
 
 @dataclass(frozen=True)
@@ -70,19 +101,19 @@ class Design:
 
 _CROSS_LEVEL = (("phrase", "sentence"), ("sentence", "paragraph"))
 _CROSS_LEVEL_LABELS = (
-    "unrelated",
-    "slightly related",
-    "somewhat related, not similar",
-    "somewhat similar",
-    "very similar",
+    gettext_noop("unrelated"),
+    gettext_noop("slightly related"),
+    gettext_noop("somewhat related, not similar"),
+    gettext_noop("somewhat similar"),
+    gettext_noop("very similar"),
 )
 _STS_LABELS = (
-    "different topics",
-    "same topic only",
-    "some details shared",
-    "an important detail differs",
-    "a minor detail differs",
-    "same meaning",
+    gettext_noop("different topics"),
+    gettext_noop("same topic only"),
+    gettext_noop("some details shared"),
+    gettext_noop("an important detail differs"),
+    gettext_noop("a minor detail differs"),
+    gettext_noop("same meaning"),
 )
 
 PRESETS = {

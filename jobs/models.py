@@ -1,6 +1,11 @@
+from django.conf import settings
 from django.db import models
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
+
+
+def current_language() -> str:
+    return translation.get_language() or settings.LANGUAGE_CODE
 
 
 class Job(models.Model):
@@ -16,6 +21,8 @@ class Job(models.Model):
     # A key of the JOB_HANDLERS setting.
     kind = models.CharField(max_length=30)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    # Of whoever started it, for its messages.
+    language = models.CharField(max_length=10, default=current_language)
     attempt = models.PositiveIntegerField(default=0)
     interruptions = models.PositiveIntegerField(default=0)
     done = models.PositiveIntegerField(default=0)

@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.models import F
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 
 from accounts.errors import InputError
@@ -57,7 +57,8 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> None:
     heart = threading.Thread(target=_beat, args=[run], daemon=True)
     heart.start()
     try:
-        import_string(settings.JOB_HANDLERS[job.kind])(run)
+        with translation.override(job.language):
+            import_string(settings.JOB_HANDLERS[job.kind])(run)
     except Stopped:
         pass
     except KeyboardInterrupt:

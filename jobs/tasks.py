@@ -6,6 +6,7 @@ from celery import shared_task
 from django.db import connection
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from jobs.models import Job
 from jobs.running import run_job
@@ -30,7 +31,7 @@ def sweep() -> None:
     silent = Job.objects.filter(heard_at__lt=now - SILENCE)
     abandoned = silent.filter(state=Job.State.RUNNING)
     abandoned.filter(interruptions__gte=MAX_INTERRUPTIONS - 1).update(
-        state=Job.State.FAILED, error=f"The job was interrupted {MAX_INTERRUPTIONS} times."
+        state=Job.State.FAILED, error=gettext_noop("The job was interrupted too often.")
     )
     abandoned.update(state=Job.State.QUEUED, interruptions=F("interruptions") + 1)
     for job_id in list(silent.filter(state=Job.State.QUEUED).values_list("pk", flat=True)):

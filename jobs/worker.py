@@ -15,9 +15,13 @@ logger = logging.getLogger(__name__)
 _started = threading.Lock()
 
 
+def _is_embedded() -> bool:
+    return settings.CELERY_BROKER_URL.startswith("memory:")
+
+
 def start_embedded_worker() -> None:
     """Start it once, and only where no separate worker could hear the messages."""
-    if settings.CELERY_BROKER_URL != "memory://" or not _started.acquire(blocking=False):
+    if not _is_embedded() or not _started.acquire(blocking=False):
         return
     worker = current_app.WorkController(
         pool_cls="threads",
@@ -30,7 +34,7 @@ def start_embedded_worker() -> None:
 
 
 def start_embedded_sweeper() -> None:
-    if settings.CELERY_BROKER_URL == "memory://":
+    if _is_embedded():
         threading.Thread(target=_sweep_forever, name="sweeper", daemon=True).start()
 
 

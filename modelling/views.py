@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.forms import errors_shown_on, posted
 from corpus.access import Access, lead_view
+from corpus.forms import PairingField
 from corpus.models import Project
 from jobs.actions import control, enqueue
 from modelling.experiments import create_experiment
@@ -21,7 +22,7 @@ class ExperimentForm(forms.Form):
 
     def __init__(self, project: Project, data: Any) -> None:
         super().__init__(data)
-        self.fields["pairing"] = forms.ModelChoiceField(
+        self.fields["pairing"] = PairingField(
             project.pairings.all(), label=_("Pairing"), empty_label=None
         )
         self.order_fields(["model", "pairing"])

@@ -1,6 +1,9 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.utils.translation import gettext
+
+from accounts.wording import translate_with
 
 
 class SiteConfig(AppConfig):
@@ -9,3 +12,4 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         # Not in `nalik/__init__.py`, where every `nalik --help` would pay for it.
         import_module("nalik.celery")
+        translate_with(gettext)

@@ -4,9 +4,15 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from annotation.models import Assignment
+from annotation.building import own_drafts
+from annotation.calibration import submissions
+from annotation.guidelines import current_guideline
+from annotation.models import Assignment, Draft
+from annotation.practice import must_practise
+from annotation.review import review_queue
 from annotation.scoring import state_counts
 from corpus.access import Access
+from corpus.templatetags.figures import pairing_name
 
 
 @dataclass
@@ -35,19 +41,27 @@ def _annotator_stages(access: Access) -> list[Stage]:
     member = access.require_annotator()
     counts = state_counts(member)
     scored, assigned = counts["scored"], sum(counts.values())
-    free = access.project.texts.filter(pair=None).count()
+    free = access.project.texts.filter(side=None, discard_reason="").count()
+    is_held = must_practise(access)
     return [
+        Stage(
+            "practice" if is_held else "guidelines",
+            _("Guidelines"),
+            _("Pass the practice round") if is_held else _("Read the guidelines"),
+            {_("Version"): current_guideline(access.project).version},
+            is_done=not is_held and (scored > 0 or member.drafts.exists()),
+        ),
         Stage(
             "build",
             _("Build"),
             _("Join two texts into a pair"),
-            {_("Pairs you built"): member.drafts.count(), _("Free texts"): free},
+            {_("Pairs you built"): own_drafts(access, None).count(), _("Free texts"): free},
             is_done=scored < assigned and member.drafts.exists(),
             is_ready=free > 1,
         ),
         Stage(
             "score",
-            _("Score"),
+            _("Scoring"),
             _("Score your pairs"),
             {_("Scored"): scored, _("Left"): assigned - scored},
             is_done=0 < assigned == scored,
@@ -60,11 +74,14 @@ def _annotator_stages(access: Access) -> list[Stage]:
 def _lead_stages(access: Access) -> list[Stage]:
     project = access.project
     annotators = project.members.filter(annotates=True).count()
-    reports, pairs = project.reports.count(), project.pairs.count()
-    free = project.texts.filter(pair=None).count()
+    reports, pairs = project.reports.count(), project.pairs.in_corpus().count()
+    free = project.texts.filter(side=None, discard_reason="").count()
     assignments = Assignment.objects.filter(member__project=project)
     scored = assignments.filter(state=Assignment.State.SCORED).count()
-    left = assignments.filter(member__annotates=True, value=None).count()
+    left = assignments.filter(is_withdrawn=False, value=None).count()
+    guideline = current_guideline(project)
+    waiting = submissions(access).filter(verdict=Draft.Verdict.WAITING).count()
+    flagged = review_queue(access, "flagged").count()
     experiments = project.experiments.filter(result__isnull=False).count()
     return [
         Stage(
@@ -82,21 +99,36 @@ def _lead_stages(access: Access) -> list[Stage]:
             is_done=reports > 0 or pairs > 0,
         ),
         Stage(
+            "calibration" if waiting else "guidelines",
+            _("Guidelines"),
+            _("Review the calibration pairs") if waiting else _("Write guidelines and calibrate"),
+            {_("Version"): guideline.version, _("Examples"): len(guideline.examples)},
+            is_done=not waiting and (guideline.version > 1 or pairs > 0),
+        ),
+        Stage(
             "build",
             _("Build"),
             _("Join two texts into a pair"),
-            {pairing.name: pairing.pairs.count() for pairing in project.pairings.all()},
+            {pairing_name(each): each.pairs.in_corpus().count() for each in project.pairings.all()},
             is_done=pairs > 0,
             is_ready=free > 1,
         ),
         Stage(
             "score" if access.annotates else "team",
-            _("Score"),
+            _("Scoring"),
             _("Score your pairs") if access.annotates else _("Follow the scoring"),
             {_("Scored"): scored, _("Left"): left},
             is_done=scored > 0 and left == 0,
             is_ready=pairs > 0,
             progress=(scored, scored + left),
+        ),
+        Stage(
+            "review",
+            _("Review"),
+            _("Look at flagged and disputed pairs"),
+            {_("Flagged"): flagged},
+            is_done=scored > 0 and not flagged,
+            is_ready=flagged > 0,
         ),
         Stage(
             "agreement",

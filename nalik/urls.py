@@ -1,8 +1,10 @@
+from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path
+from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from agreement.api import AgreementView
-from annotation.api import EraseView, NextView, ScoreView, SkipView
+from annotation.api import EraseView, NextView, NoteView, ScoreView, SkipView
 from nalik import views
 from releases.api import ExportView
 
@@ -11,6 +13,7 @@ api = [
     path("assignments/<int:id>/score/", ScoreView.as_view(), name="api-score"),
     path("assignments/<int:id>/skip/", SkipView.as_view(), name="api-skip"),
     path("assignments/<int:id>/erase/", EraseView.as_view(), name="api-erase"),
+    path("assignments/<int:id>/note/", NoteView.as_view(), name="api-note"),
     path("projects/<slug:slug>/agreement/", AgreementView.as_view(), name="api-agreement"),
     path("projects/<slug:slug>/export/<slug:format>/", ExportView.as_view(), name="api-export"),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
@@ -29,6 +32,7 @@ project_pages: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", views.home, name="home"),
     path("demo/", views.demo, name="demo"),
+    path("language/", login_not_required(set_language), name="set-language"),
     path("healthz", views.health, name="health"),
     path("", include("accounts.urls")),
     path("", include("corpus.urls")),

@@ -14,7 +14,7 @@ from corpus.text.levels import suggest_pairings
 
 def _off_scale(rows: Sequence[Row], scale: Scale) -> list[tuple[Row, float]]:
     off = [(row, value) for row in rows for value in row.scores.values() if value not in scale]
-    golds = ((row, row.given_gold) for row in rows if not row.scores)
+    golds = ((row, row.given_gold) for row in rows)
     return off + [(row, gold) for row, gold in golds if gold is not None and not scale.covers(gold)]
 
 

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation.dealing import deal_pairs
+from annotation.dealing import deal_new_pairs, redeal_open_rounds
 from annotation.models import Assignment
+from annotation.rounds import scoring_round
 from corpus.access import Access
 from corpus.formats import Row, Table, merge
 from corpus.formats.merging import Occurrences
-from corpus.models import Member, Pair, Project
+from corpus.models import Member, Pair, Project, Round
 from corpus.pairs import add_imported_pairs
 from releases.fitting import fit_pairings, fit_scale, name_pairings
 
@@ -44,6 +46,9 @@ def import_tables(access: Access, *, tables: Sequence[Table], pairing: str = "")
             member = project.members.get_or_create(name=name)[0]
             scored = [(pk, row) for pk, row in pair_ids if name in row.scores]
             _save_scores(member, scored, result)
+        if result.new_scores and project.members.filter(annotates=True).exists():
+            # The file's scores count towards the annotators that a pair needs.
+            redeal_open_rounds(project)
         files = [each.rows[0].source for each in tables]
         access.record(
             "files.imported", files=files, pairs=result.new_pairs, scores=result.new_scores
@@ -54,7 +59,7 @@ def import_tables(access: Access, *, tables: Sequence[Table], pairing: str = "")
 def _save_pairs(project: Project, rows: list[Row], result: Imported) -> list[tuple[int, Row]]:
     """Add the pairs that are new, and return every row with its pair's id."""
     occurrences = Occurrences()
-    stored = project.pairs.order_by("pk").values_list("pk", "text1", "text2")
+    stored = _standing(project).order_by("pk").values_list("pk", "text1", "text2")
     known = {occurrences.identify(text1, text2): pk for pk, text1, text2 in stored}
     occurrences = Occurrences()
     found = [
@@ -70,11 +75,16 @@ def _save_pairs(project: Project, rows: list[Row], result: Imported) -> list[tup
             text1=row.text1,
             text2=row.text2,
             given_gold=None if row.scores else row.given_gold,
+            adjudicated=row.given_gold if row.scores else None,
         )
         for row in new_rows
     ]
-    add_imported_pairs(project, pairs)
-    deal_pairs(project, pairs)
+    if pairs:
+        round_ = scoring_round(project)
+        for pair in pairs:
+            pair.round_id = round_.pk
+        add_imported_pairs(project, pairs)
+        deal_new_pairs(round_, pairs)
     _describe_new_pairs(pairs, new_rows, result)
 
     matched = [(pk, row) for pk, row in found if pk is not None]
@@ -85,8 +95,13 @@ def _save_pairs(project: Project, rows: list[Row], result: Imported) -> list[tup
     return [(pair.pk, row) for pair, row in zip(pairs, new_rows, strict=True)] + matched
 
 
+def _standing(project: Project) -> QuerySet[Pair]:
+    """Excluded pairs too, so that importing a file again does not bring them back."""
+    return project.pairs.filter(round__kind=Round.Kind.SCORING).exclude(state=Pair.State.DISSOLVED)
+
+
 def _matched_by_id(project: Project, rows: list[Row]) -> list[tuple[int, Row]]:
-    by_key = dict(project.pairs.values_list("key", "pk")) if rows else {}
+    by_key = dict(_standing(project).values_list("key", "pk")) if rows else {}
     for row in rows:
         if row.key not in by_key:
             problem = _("no pair has the id “%(id)s”. Import the texts first, with these ids.")
@@ -99,6 +114,10 @@ def _describe_new_pairs(pairs: list[Pair], rows: list[Row], result: Imported) ->
     result.pairings = dict(Counter(pair.pairing.name for pair in pairs))
     both = list(zip(pairs, rows, strict=True))
     for note, affected in (
+        (
+            _("the gold is not the mean of the scores, and was kept as an adjudication"),
+            [row for pair, row in both if pair.adjudicated is not None],
+        ),
         (_("a text is used again; the pair is kept"), [r for p, r in both if p.repeats_text]),
         (
             _("another pair has this id, so this one got a new id"),
@@ -115,8 +134,11 @@ def _describe_new_pairs(pairs: list[Pair], rows: list[Row], result: Imported) ->
 def _save_scores(member: Member, scored: list[tuple[int, Row]], result: Imported) -> None:
     """Fill in what the member has not scored. A score that they have is never replaced."""
     # Locked, so that a score given at this very moment is seen and kept.
-    assignments = member.assignments.select_for_update().values_list("pk", "pair_id", "value")
-    held = {pair_id: (pk, value) for pk, pair_id, value in assignments}
+    assignments = member.assignments.filter(is_repeat=False).select_for_update()
+    held = {
+        pair_id: (pk, value)
+        for pk, pair_id, value in assignments.values_list("pk", "pair_id", "value")
+    }
     now = timezone.now()
     filled: dict[int, Assignment] = {}
     differing = []
@@ -127,6 +149,8 @@ def _save_scores(member: Member, scored: list[tuple[int, Row]], result: Imported
             assignment = Assignment(pair_id=pair_id, member_id=member.pk, value=value)
             assignment.state, assignment.answered_at = Assignment.State.SCORED, now
             assignment.pk = pk or assignment.pk
+            # Listed once they annotate here, and if the pair's round is open.
+            assignment.is_withdrawn = True
             filled[pair_id] = assignment
         elif current != value:
             differing.append(row)

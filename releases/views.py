@@ -13,6 +13,7 @@ from accounts.forms import errors_shown_on, posted
 from corpus.access import Access, lead_view
 from corpus.formats import FORMATS, Table, read_files
 from corpus.models import Project
+from corpus.templatetags.figures import pairing_name
 from releases.importing import import_tables
 
 _DOWNLOADS = {
@@ -45,7 +46,7 @@ class ImportForm(forms.Form):
 
     def __init__(self, project: Project, data: Any) -> None:
         super().__init__(data)
-        names = [(pairing.name, pairing.name) for pairing in project.pairings.all()]
+        names = [(pairing.name, pairing_name(pairing)) for pairing in project.pairings.all()]
         self.fields["pairing"] = forms.ChoiceField(
             label=_("Pairing"), required=False, choices=[("", _("Tell from the texts")), *names]
         )
@@ -79,6 +80,8 @@ def files(request: HttpRequest, access: Access) -> HttpResponse:
         "form": form,
         "imported": imported,
         "downloads": _DOWNLOADS,
-        "pairings": [pairing for pairing in project.pairings.all() if pairing.pairs.exists()],
+        "pairings": [
+            pairing for pairing in project.pairings.all() if pairing.pairs.in_corpus().exists()
+        ],
     }
     return render(request, "releases/files.html", context)

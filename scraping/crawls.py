@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.errors import InputError
 from corpus.access import Access
 from corpus.pool import add_report
+from corpus.stories import link_stories
 from jobs.models import Job
 from jobs.running import Run
 from scraping.child import crawl_pages
@@ -54,19 +55,20 @@ def run_crawl(run: Run) -> None:
     with closing(crawl_pages(options, run.ended)) as pages:
         for visited, page in enumerate(pages, 1):
             if crawl.new_reports >= crawl.max_reports:
-                return
+                break
             with transaction.atomic():
                 run.progress(visited, page["found"])
                 _store(crawl, page)
     if visited == crawl.failed_pages:
-        problem = crawl.last_problem or f"{crawl.url}: it only redirects to itself"
-        raise InputError(f"Could not crawl {problem.rstrip('.')}.")
+        problem = (crawl.last_problem or crawl.url).rstrip(".")
+        raise InputError(_("Could not crawl %(problem)s.") % {"problem": problem})
+    link_stories(crawl.project)
 
 
 def _store(crawl: Crawl, page: dict[str, Any]) -> None:
     if problem := page.get("problem"):
         crawl.failed_pages += 1
-        crawl.last_problem = f"{page['url']}: {problem}"
+        crawl.last_problem = f"{page['url']}: {_(problem)} {page.get('detail', '')}".strip()
     elif found := page["report"]:
         report = add_report(
             crawl.project,

@@ -3,12 +3,14 @@ from django.test import Client
 from hypothesis import settings
 
 from accounts.models import User
+from annotation.building import build_pair
 from annotation.team import enrol
 from corpus.access import Access
 from corpus.formats import read_files
 from corpus.pool import add_report
 from corpus.projects import create_project
 from corpus.scales import PRESETS
+from corpus.stories import link_stories
 from releases.importing import import_tables
 from tests.news import REPORTS
 from tests.servers import Nalik, Website
@@ -81,7 +83,20 @@ def pool(lead):
         parts = {key: value for key, value in fields.items() if key != "outlet"}
         report = add_report(lead.project, url=f"https://{fields['outlet']}.example/{name}", **parts)
         texts |= {f"{name}.{text.slot}": text for text in report.texts.all()}
-    return texts
+    link_stories(lead.project)
+    return {name: lead.project.texts.get(pk=text.pk) for name, text in texts.items()}
+
+
+@pytest.fixture
+def build(lead, pool):
+    """Join two texts of the pool, by name."""
+    pairing = lead.project.pairings.first()
+
+    def join(access, first, second, score=2, **options):
+        texts = {"first": pool[first], "second": pool[second]}
+        return build_pair(access, pairing=pairing, initial_score=score, **texts, **options)
+
+    return join
 
 
 @pytest.fixture

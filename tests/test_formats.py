@@ -121,7 +121,7 @@ def test_clss_as_a_spreadsheet_saves_it(file, saved):
         ('{"text1": "a", "text2": "b"}\n{"text1": "a"}\n', "line 2: “text2” is missing"),
         ('{"text1": "a", "text2": "b"}\n{"text1": \n', "line 2: this is not valid JSON"),
         ('{"text1": "a\\u0000", "text2": "b"}\n', "line 1: it holds a NUL"),
-        ("a\t" + "b" * 20_001, "line 1: the second text is over 20,000"),
+        ("a\t" + "b" * 20_001, "line 1: a text is over 20,000"),
     ],
 )
 def test_bad_input_names_the_cause_and_line(file, content, message):

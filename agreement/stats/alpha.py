@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-LEVELS = ("nominal", "ordinal", "interval")
+from accounts.wording import gettext_noop
+
+LEVELS = (gettext_noop("nominal"), gettext_noop("ordinal"), gettext_noop("interval"))
 RESAMPLES = 1000
 
 Floats = NDArray[np.float64]

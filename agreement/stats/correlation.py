@@ -4,15 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
-TOO_FEW = "there are fewer than two pairs to compare"
-NO_VARIATION = "the scores on one side do not vary"
+from accounts.wording import gettext as _
 
 
 def why_undefined(first: ArrayLike, second: ArrayLike) -> str | None:
     if np.size(first) < 2:
-        return TOO_FEW
+        return _("there are fewer than two pairs to compare")
     if np.ptp(first) == 0 or np.ptp(second) == 0:
-        return NO_VARIATION
+        return _("the scores on one side do not vary")
     return None
 
 

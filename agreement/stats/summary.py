@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from accounts.wording import gettext as _
 from agreement.stats.alpha import LEVELS, Floats, Reliability, alpha_of_two
 from agreement.stats.correlation import pearson, spearman, why_undefined
 from corpus.formats import Table
@@ -25,7 +26,8 @@ class Comparisons:
     def compare(self, label: str, first: Floats, second: Floats) -> dict[str, Any]:
         alpha = alpha_of_two(first, second, self.level) if len(first) else None
         if reason := why_undefined(first, second):
-            self._undefined["r and ρ" if alpha is not None else "r, ρ and α", reason].append(label)
+            what = _("r, ρ and α") if alpha is None else _("r and ρ")
+            self._undefined[what, reason].append(label)
         return {
             "n": len(first),
             "pearson": pearson(first, second),
@@ -37,8 +39,12 @@ class Comparisons:
         notes = []
         for (what, reason), labels in self._undefined.items():
             named, more = labels[:_NAMED_IN_A_NOTE], len(labels) - _NAMED_IN_A_NOTE
-            who = "; ".join(named) + (f"; and {more} more" if more > 0 else "")
-            notes.append(f"{what} are undefined for {who}: {reason}.")
+            who = "; ".join(named) + (_("; and {more} more").format(more=more) if more > 0 else "")
+            notes.append(
+                _("{what} are undefined for {who}: {reason}.").format(
+                    what=what, who=who, reason=reason
+                )
+            )
         return notes
 
 
@@ -80,8 +86,12 @@ def _pairwise(given: dict[str, pd.DataFrame], comparisons: Comparisons) -> list[
     values = {name: frame["value"].to_numpy() for name, frame in given.items()}
     results = []
     for a, b in combinations(given, 2):
-        _, in_a, in_b = np.intersect1d(pairs[a], pairs[b], assume_unique=True, return_indices=True)
-        result = comparisons.compare(f"{a} and {b}", values[a][in_a], values[b][in_b])
+        _shared, in_a, in_b = np.intersect1d(
+            pairs[a], pairs[b], assume_unique=True, return_indices=True
+        )
+        result = comparisons.compare(
+            _("{a} and {b}").format(a=a, b=b), values[a][in_a], values[b][in_b]
+        )
         results.append({"a": a, "b": b, **result})
     return results
 
@@ -92,31 +102,31 @@ def _versus_others(
     results = []
     for name, frame in given.items():
         own, others = frame[["value", "others"]].dropna().to_numpy().T
-        result = comparisons.compare(f"{name} against the others", own, others)
+        result = comparisons.compare(_("{name} against the others").format(name=name), own, others)
         results.append({"annotator": name, **result})
     return results
 
 
 def _alpha_notes(reliability: Reliability) -> list[str]:
     if reliability.pairs == 0:
-        return ["No coefficient is defined: no pair has two scores."]
+        return [_("No coefficient is defined: no pair has two scores.")]
     if len(reliability.values) < 2:
-        return ["α, r and ρ are undefined: the scores do not vary."]
+        return [_("α, r and ρ are undefined: the scores do not vary.")]
     if reliability.pairs == 1:
-        return ["α has no interval: only one pair has two scores."]
+        return [_("α has no interval: only one pair has two scores.")]
     return []
 
 
 def self_agreement(
     rescored: Mapping[str, Sequence[tuple[float, float]]], level: str = "ordinal"
 ) -> tuple[list[dict[str, Any]], list[str]]:
-    """Each builder's (initial, later) scores compared, and the notes on what is undefined."""
+    """Compare each annotator's (earlier, later) scores, with notes on what is undefined."""
     comparisons = Comparisons(level)
     results = []
     for name, scores in rescored.items():
         initial, later = np.array(scores, float).reshape(-1, 2).T
-        result = comparisons.compare(f"the self-agreement of {name}", initial, later)
+        result = comparisons.compare(
+            _("the self-agreement of {name}").format(name=name), initial, later
+        )
         results.append({"annotator": name, **result})
-    if not results:
-        return [], ["There is no self-agreement: nobody has scored a pair that they built."]
     return results, comparisons.notes()

@@ -26,15 +26,88 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("initial_score", models.FloatField()),
+                ("guideline_version", models.PositiveIntegerField()),
+                ("is_hard", models.BooleanField(default=False)),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting for review"),
+                            ("accepted", "Accepted"),
+                            ("rescored", "Rescored"),
+                            ("returned", "Returned"),
+                        ],
+                        default="waiting",
+                        max_length=8,
+                    ),
+                ),
+                ("agreed_score", models.FloatField(null=True)),
+                ("feedback", models.TextField(blank=True)),
                 (
                     "builder",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="drafts",
                         to="corpus.member",
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Practice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("items", models.JSONField()),
+                ("pass_percent", models.PositiveSmallIntegerField()),
+                ("is_gate", models.BooleanField()),
+                ("is_open", models.BooleanField(default=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="practices",
+                        to="corpus.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Attempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("answers", models.JSONField(default=list)),
+                ("has_passed", models.BooleanField(default=False)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="attempts",
+                        to="corpus.member",
+                    ),
+                ),
+                (
+                    "practice",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attempts",
+                        to="annotation.practice",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Assignment",
@@ -45,6 +118,8 @@ class Migration(migrations.Migration):
                         default=annotation.models.random_id, primary_key=True, serialize=False
                     ),
                 ),
+                ("is_repeat", models.BooleanField(default=False)),
+                ("is_withdrawn", models.BooleanField(default=False)),
                 (
                     "state",
                     models.CharField(
@@ -59,10 +134,15 @@ class Migration(migrations.Migration):
                 ),
                 ("value", models.FloatField(null=True)),
                 ("answered_at", models.DateTimeField(null=True)),
+                ("guideline_version", models.PositiveIntegerField(null=True)),
                 ("seconds", models.FloatField(default=0)),
+                ("comment", models.TextField(blank=True)),
+                ("is_flagged", models.BooleanField(default=False)),
+                ("noted_at", models.DateTimeField(null=True)),
                 (
                     "member",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="assignments",
                         to="corpus.member",
@@ -83,7 +163,9 @@ class Migration(migrations.Migration):
                     models.Index(fields=["member", "state", "id"], name="assignment_queue")
                 ],
                 "constraints": [
-                    models.UniqueConstraint(fields=("pair", "member"), name="assigned_once"),
+                    models.UniqueConstraint(
+                        fields=("pair", "member", "is_repeat"), name="assigned_once"
+                    ),
                     models.CheckConstraint(
                         condition=models.Q(
                             models.Q(("state", "scored"), ("value__isnull", False)),
@@ -94,5 +176,41 @@ class Migration(migrations.Migration):
                     ),
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="Guideline",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("texts", models.JSONField()),
+                ("examples", models.JSONField(default=list)),
+                ("change", models.CharField(blank=True, max_length=200)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="guidelines",
+                        to="corpus.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["version"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "version"), name="version_once")
+                ],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="practice",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_open", True)), fields=("project",), name="one_open_practice"
+            ),
         ),
     ]

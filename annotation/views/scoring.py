@@ -1,5 +1,4 @@
 from django import forms
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -8,7 +7,9 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation.keys import score_keys
 from annotation.models import Assignment
-from annotation.scoring import own_assignments, state_counts, upcoming
+from annotation.practice import require_practised
+from annotation.scoring import own_assignments, state_counts, time_spent, upcoming
+from annotation.views.common import page_of, work_view
 from corpus.access import Access, member_view
 
 CARDS_AHEAD = 12
@@ -29,44 +30,45 @@ def _place(request: HttpRequest) -> PlaceForm:
 
 @never_cache
 @ensure_csrf_cookie
-@member_view
+@work_view
 def score(request: HttpRequest, access: Access) -> HttpResponse:
     if access.is_lead and not access.annotates:
-        return render(request, "annotation/not_annotating.html", {"page": "score"})
+        return render(request, "annotation/scoring/not_annotating.html")
     context = {
         "counts": state_counts(access.require_annotator()),
         "cards": upcoming(access, CARDS_AHEAD),
+        "seconds": time_spent(access.require_annotator()),
         "keys": score_keys(access.project),
         "now": int(timezone.now().timestamp() * 1000),
     }
-    return render(request, "annotation/score.html", context)
+    return render(request, "annotation/scoring/score.html", context)
 
 
 @never_cache
 @member_view
 def cards(request: HttpRequest, access: Access) -> HttpResponse:
     """The pair with a given number, or the next ones that the browser does not hold yet."""
-    member = access.require_annotator()
+    member = require_practised(access)
     if number := _place(request).cleaned_data["number"]:
         found = list(own_assignments(member)[number - 1 : number])
     else:
         held = request.GET.get("held", "").split(",")
         ids = [int(each) for each in held if each.isdecimal() and len(each) <= 16]
         found = upcoming(access, CARDS_AHEAD, without=ids)
-    return render(request, "annotation/cards.html", {"cards": found})
+    return render(request, "annotation/scoring/cards.html", {"cards": found})
 
 
 @never_cache
 @member_view
 def pair_list(request: HttpRequest, access: Access) -> HttpResponse:
-    member = access.require_annotator()
+    member = require_practised(access)
     state = _place(request).cleaned_data["state"]
     mine = own_assignments(member)
     shown = mine.filter(state=state) if state else mine
-    page = Paginator(shown, LIST_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, shown, LIST_PAGE)
     entries = [
         (mine.filter(pk__lte=each.pk).count() if state else number, each)
         for number, each in enumerate(page, page.start_index())
     ]
     context = {"page": page, "entries": entries, "state": state, "states": Assignment.State.choices}
-    return render(request, "annotation/pair_list.html", context)
+    return render(request, "annotation/scoring/pair_list.html", context)

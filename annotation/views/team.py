@@ -1,12 +1,12 @@
 from django import forms
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from accounts.forms import errors_shown_on, posted
-from annotation.team import enrol, take_part, team_progress
+from annotation.team import enrol, set_annotating, take_part, team_progress
 from corpus.access import Access, lead_view
 from corpus.members import issue_invitation
 from corpus.models import Member
@@ -34,5 +34,12 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
 @lead_view
 def annotate_too(request: HttpRequest, access: Access) -> HttpResponse:
     take_part(access)
-    page = "build" if request.POST.get("page") == "build" else "score"
-    return redirect(page, access.project.slug)
+    return redirect("score", access.project.slug)
+
+
+@require_POST
+@lead_view
+def change_member(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
+    member = get_object_or_404(access.project.members, pk=member_id)
+    set_annotating(access, member=member, annotates=request.POST.get("command") == "annotate")
+    return redirect("team", access.project.slug)

@@ -1,60 +1,151 @@
-from typing import Any
-
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
-from accounts.forms import errors_shown_on, posted
-from annotation.building import build_pair
+from accounts.errors import InputError
+from accounts.forms import cleaned, errors_as_messages
+from annotation import building
+from annotation.bench import Bench
 from annotation.keys import score_keys
-from corpus.access import Access, member_view
-from corpus.models import Project
-from corpus.search import search
-
-
-class BenchForm(forms.Form):
-    q = forms.CharField(required=False, max_length=200)
-
-    def __init__(self, project: Project, data: Any) -> None:
-        super().__init__(data)
-        self.fields["pairing"] = forms.ModelChoiceField(project.pairings.all(), required=False)
-        for name in ("first", "second"):
-            self.fields[name] = forms.ModelChoiceField(project.texts.all(), required=False)
+from annotation.rounds import open_round
+from annotation.views.common import page_of, work_view
+from corpus import curating
+from corpus.access import Access
+from corpus.likeness import warm_up
+from corpus.models import Round
+from corpus.text.levels import RULES
 
 
 class PairForm(forms.Form):
     initial_score = forms.FloatField()
+    is_hard = forms.BooleanField(required=False)
 
 
-@member_view
+class TextForm(forms.Form):
+    level = forms.CharField(required=False)
+    reason = forms.CharField(required=False, max_length=200)
+    length = forms.IntegerField(required=False)
+
+
+def _to_bench(request: HttpRequest, access: Access, **changes: int | None) -> HttpResponse:
+    query = {name: value for name, value in (request.GET.dict() | changes).items() if value}
+    return redirect(reverse("build", args=[access.project.slug], query=query))
+
+
+@never_cache
+@work_view
 def build(request: HttpRequest, access: Access) -> HttpResponse:
-    if access.is_lead and not access.annotates:
-        return render(request, "annotation/not_annotating.html", {"page": "build"})
-    access.require_annotator()
+    building.require_building(access)
     project = access.project
-    bench = BenchForm(project, posted(request) or request.GET)
-    bench.is_valid()
-    chosen = bench.cleaned_data
-    pairing = chosen.get("pairing") or project.pairings.first()
-    first, second = chosen.get("first"), chosen.get("second")
-    form = PairForm(posted(request))
-    if form.is_valid() and pairing and first and second:
-        with errors_shown_on(form):
-            build_pair(access, pairing=pairing, first=first, second=second, **form.cleaned_data)
-            messages.success(request, _("The pair is saved."))
-            return redirect(reverse("build", args=[project.slug], query={"pairing": pairing.pk}))
-    free = project.texts.filter(pair=None).select_related("report").order_by("-pk")
+    warm_up(project)
+    bench = Bench(access, request.GET)
+    calibration = open_round(project, Round.Kind.CALIBRATION)
+    bars = building.quota_bars(access, bench.pairing, calibration)
+    target = bench.chosen.get("target")
+    if target not in project.scale.targets:
+        target = next((bar.score for bar in bars if bar.is_shortest), project.scale.high)
+    keys = score_keys(project)
     context = {
-        "form": form,
-        "q": chosen.get("q", ""),
-        "pairing": pairing,
-        "first": first,
-        "second": second,
-        "keys": score_keys(project),
-        "page": Paginator(search(free, chosen.get("q", "")), 20).get_page(request.GET.get("page")),
+        "bench": bench,
+        "shelves": bench.shelves(target),
+        "target": target,
+        "keys": keys,
+        "target_keys": [key for key in keys if key.value in project.scale.targets],
+        "bars": bars,
+        "built": sum(bar.built for bar in bars),
+        "quota": sum(bar.wanted for bar in bars) if calibration else project.quota,
+        "calibration": calibration,
+        "levels": {level: RULES.get(level, "") for level in curating.levels_of(project)},
     }
-    return render(request, "annotation/build.html", context)
+    return render(request, "annotation/workbench/build.html", context)
+
+
+@require_POST
+@work_view
+def save_pair(request: HttpRequest, access: Access) -> HttpResponse:
+    building.require_building(access)
+    bench = Bench(access, request.GET)
+    with errors_as_messages(request):
+        if bench.first is None or bench.second is None:
+            raise InputError(_("A pair needs two different texts."))
+        building.build_pair(
+            access,
+            pairing=bench.pairing,
+            first=bench.first,
+            second=bench.second,
+            replacing=bench.replacing,
+            **cleaned(PairForm(request.POST)),
+        )
+        messages.success(request, _("The pair is saved."))
+        done = dict.fromkeys(["first", "second", "replacing", "target", "hard", "q", "page"])
+        return _to_bench(request, access, **done)
+    return _to_bench(request, access)
+
+
+@require_POST
+@work_view
+def change_text(request: HttpRequest, access: Access, text_id: int) -> HttpResponse:
+    building.require_building(access)
+    text = get_object_or_404(access.project.texts, pk=text_id)
+    successor: int | None = text.pk
+    with errors_as_messages(request):
+        given = cleaned(TextForm(request.POST))
+        match request.POST.get("command"):
+            case "type":
+                curating.set_level(access, text=text, level=given["level"])
+                messages.success(request, _("The type is corrected."))
+            case "trim":
+                successor = curating.trim(access, text=text, length=given["length"]).pk
+            case "untrim" if text.trimmed_from:
+                curating.restore(access, text=text.trimmed_from)
+                successor = text.trimmed_from.pk
+            case "discard":
+                curating.discard(access, text=text, reason=given["reason"])
+                messages.success(request, _("The text is discarded."))
+                successor = None
+            case "restore":
+                curating.restore(access, text=text)
+                messages.success(request, _("The text is back in the pool."))
+    held = [slot for slot in ("first", "second") if request.GET.get(slot) == str(text.pk)]
+    return _to_bench(request, access, **dict.fromkeys(held, successor))
+
+
+@work_view
+def own_pairs(request: HttpRequest, access: Access) -> HttpResponse:
+    building.require_building(access)
+    drafts = building.own_drafts(access, None).select_related("pair__pairing").order_by("-pk")
+    return render(
+        request, "annotation/workbench/own_pairs.html", {"page": page_of(request, drafts)}
+    )
+
+
+@require_POST
+@work_view
+def change_pair(request: HttpRequest, access: Access, pair_id: int) -> HttpResponse:
+    pair = get_object_or_404(building.changeable_pairs(access), pk=pair_id)
+    with errors_as_messages(request):
+        match command := request.POST.get("command"):
+            case "hard" | "plain":
+                building.set_hard(access, pair=pair, is_hard=command == "hard")
+            case "dissolve":
+                building.dissolve_pair(access, pair=pair)
+                messages.success(request, _("The pair is dissolved, and its texts are free again."))
+            case "edit":
+                building.check_changeable(access, pair)
+                texts = dict(pair.texts.values_list("side", "pk"))
+                return _to_bench(
+                    request,
+                    access,
+                    replacing=pair.pk,
+                    pairing=pair.pairing_id,
+                    first=texts.get(1),
+                    second=texts.get(2),
+                    page=None,
+                )
+    page = "calibration" if pair.round.kind == Round.Kind.CALIBRATION else "own-pairs"
+    return redirect(reverse(page, args=[access.project.slug], query=request.GET))

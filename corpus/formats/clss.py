@@ -3,40 +3,42 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from accounts.wording import gettext as _
 from corpus.formats.headerless import check_width, read_cells, write_line
 from corpus.formats.source import Source
 from corpus.formats.table import Row, Table
 
-_ROUNDING = 0.0501
-
 
 def read(source: Source) -> Table:
     lines = read_cells(source)
-    widths = Counter(len(cells) for _, cells in lines)
+    widths = Counter(len(cells) for _number, cells in lines)
     width = max(3, max(widths, key=widths.__getitem__, default=3))
     annotators = [str(number) for number in range(1, width - 2)]
-    layout = f"the mean, {len(annotators)} scores and two texts"
+    layout = _("the mean, {count} scores and two texts").format(count=len(annotators))
     rows, wrong_means = [], []
     for line, cells in lines:
         check_width(source, (line, cells), (width,), layout)
         mean = source.score(line, cells[0])
         scores = source.scores(line, dict(zip(annotators, cells[1:-2], strict=True)))
         row = Row(cells[-2], cells[-1], scores=scores, line=line)
-        if (gold := row.gold) is None:
+        if not scores:
             row.given_gold = mean
-        elif mean is not None and abs(mean - gold) > _ROUNDING:
+        elif mean is not None and not row.is_mean(mean):
             wrong_means.append(line)
         rows.append(row)
     if wrong_means:
         source.notes.append(
-            f"{source.name}, line {wrong_means[0]}: the first column is not the mean of the "
-            f"scores (lines like this: {len(wrong_means)}). Nalik goes by the scores."
+            _(
+                "{file}, line {line}: the first column is not the mean of the scores "
+                "(lines like this: {count}). Nalik goes by the scores."
+            ).format(file=source.name, line=wrong_means[0], count=len(wrong_means))
         )
     return Table(rows, annotators)
 
 
 def write(table: Table) -> Iterator[str]:
     for row in table.rows:
-        mean = "" if (gold := row.gold) is None else f"{gold:.1f}"
+        number = row.mean if row.scores else row.given_gold
+        mean = "" if number is None else f"{number:.1f}"
         scores = row.score_cells(table.annotators)
         yield write_line([mean, *scores, row.text1, row.text2], table.newline)

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from accounts.wording import gettext as _
 from corpus.formats.source import Cells, Source, is_number, sniff_delimiter
 
 _SPREADSHEET_QUOTED = re.compile(r'"(?:[^"]|"")*"')
@@ -11,7 +12,7 @@ _BREAKS = str.maketrans("\t\r\n", "   ")
 
 def read_cells(source: Source) -> list[Cells]:
     """Tab-separated with no quoting, unless a spreadsheet has saved the file its own way."""
-    sample = [line for _, line in islice(source.filled_lines(), 20)]
+    sample = [line for _number, line in islice(source.filled_lines(), 20)]
     is_tabbed = 2 * sum("\t" in line for line in sample) >= len(sample)
     delimiter = None if is_tabbed else sniff_delimiter("\n".join(sample[len(sample) // 2 :]))
     if delimiter:
@@ -20,7 +21,7 @@ def read_cells(source: Source) -> list[Cells]:
         rows = [(number, line.split("\t")) for number, line in source.filled_lines()]
         if _is_spreadsheet_quoted(rows):
             rows = list(source.quoted_cells("\t"))
-    for _, cells in rows:
+    for _number, cells in rows:
         while not cells[-1].strip():
             cells.pop()
     return _without_title(source, rows)
@@ -28,7 +29,7 @@ def read_cells(source: Source) -> list[Cells]:
 
 def _is_spreadsheet_quoted(rows: list[Cells]) -> bool:
     # A text may itself be a quotation, so one pair of outer quotes proves nothing.
-    cells = [cell for _, row in rows for cell in row]
+    cells = [cell for _number, row in rows for cell in row]
     with_quotes = [cell for cell in cells if '"' in cell]
     return all(map(_SPREADSHEET_QUOTED.fullmatch, with_quotes)) and (
         any('""' in cell for cell in with_quotes)
@@ -45,17 +46,23 @@ def _without_title(source: Source, rows: list[Cells]) -> list[Cells]:
     is_set_apart = line > rows[start - 1][0] + 1 or is_number(cells[0])
     if not is_set_apart:
         return rows
-    source.notes.append(f"{source.name}: what stands above line {line} was taken as a title.")
+    source.notes.append(
+        _("{file}: what stands above line {line} was taken as a title.").format(
+            file=source.name, line=line
+        )
+    )
     return rows[start:]
 
 
 def check_width(source: Source, row: Cells, widths: tuple[int, ...], layout: str) -> None:
     line, cells = row
     if len(cells) not in widths:
-        cause = "a tab too many" if len(cells) > max(widths) else "a missing tab or text"
-        expected = " or ".join(map(str, widths))
-        problem = f"expected {expected} columns ({layout}) but found {len(cells)}"
-        raise source.error(line, f"{problem}; look for {cause}.")
+        cause = _("a tab too many") if len(cells) > max(widths) else _("a missing tab or text")
+        expected = _(" or ").join(map(str, widths))
+        problem = _("expected {expected} columns ({layout}) but found {found}; look for {cause}.")
+        raise source.error(
+            line, problem.format(expected=expected, layout=layout, found=len(cells), cause=cause)
+        )
 
 
 def write_line(cells: list[str], newline: str) -> str:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from accounts.wording import gettext as _
 from corpus.formats.source import Source
 from corpus.formats.table import Row, Table, annotators_of
 
@@ -17,18 +18,22 @@ def _read_line(source: Source, line: int, text: str) -> Row:
     try:
         record = json.loads(text)
     except (ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", "too large or too deep")
-        raise source.error(line, f"this is not valid JSON ({cause}).") from None
+        cause = getattr(error, "msg", _("too large or too deep"))
+        raise source.error(
+            line, _("this is not valid JSON ({cause}).").format(cause=cause)
+        ) from None
     if not isinstance(record, dict):
-        raise source.error(line, "each line must be one JSON object.")
+        raise source.error(line, _("each line must be one JSON object."))
     for name in ("text1", "text2"):
         if not isinstance(record.get(name), str):
-            raise source.error(line, f"“{name}” is missing, or is not a string.")
+            raise source.error(
+                line, _("“{name}” is missing, or is not a string.").format(name=name)
+            )
     scores = record.get("scores")
     if isinstance(scores, list):
         scores = {str(number): value for number, value in enumerate(scores, 1)}
     if not isinstance(scores, dict | None):
-        raise source.error(line, "“scores” must be an object of annotators' scores, or a list.")
+        raise source.error(line, _("“scores” must be an object of annotators' scores, or a list."))
     return Row(
         record["text1"],
         record["text2"],

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
+from accounts.wording import gettext as _
 from corpus.formats.table import Row, Table
 from corpus.scales import format_score
 
@@ -47,9 +48,16 @@ def _add(rows: dict[Hashable, Row], identity: Hashable, row: Row) -> None:
     for name, value in row.scores.items():
         if earlier.scores.setdefault(name, value) != value:
             raise row.error(
-                f"annotator {name} has {format_score(value)} here but "
-                f"{format_score(earlier.scores[name])} for the same pair, which first appears "
-                f"in {earlier.source}, line {earlier.line}."
+                _(
+                    "annotator {name} has {value} here but {earlier} for the same pair, "
+                    "which first appears in {source}, line {line}."
+                ).format(
+                    name=name,
+                    value=format_score(value),
+                    earlier=format_score(earlier.scores[name]),
+                    source=earlier.source,
+                    line=earlier.line,
+                )
             )
     if earlier.given_gold is None:
         earlier.given_gold = row.given_gold

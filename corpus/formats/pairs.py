@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from accounts.wording import gettext as _
 from corpus.formats.headerless import check_width, read_cells, write_line
 from corpus.formats.source import Source
 from corpus.formats.table import Row, Table
@@ -10,7 +11,7 @@ from corpus.formats.table import Row, Table
 def read(source: Source) -> Table:
     rows = []
     for line, cells in read_cells(source):
-        check_width(source, (line, cells), (2,), "two texts")
+        check_width(source, (line, cells), (2,), _("two texts"))
         rows.append(Row(cells[0], cells[1], line=line))
     return Table(rows)
 

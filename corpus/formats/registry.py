@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from accounts.errors import InputError
+from accounts.wording import gettext as _
 from corpus.formats import clss, jsonl, pairs, semeval, spreadsheet, stsanno
 from corpus.formats.headerless import read_cells
 from corpus.formats.source import Source, is_number, is_score
@@ -54,11 +55,17 @@ def _read(source: Source, format_name: str | None) -> Table:
     file_format = FORMATS[format_name or _detect(source)]
     table = file_format.read(source)
     if not table.rows:
-        raise InputError(f"{source.name} holds no pairs.")
+        raise InputError(_("{file} holds no pairs.").format(file=source.name))
     if len(table.annotators) > MAX_ANNOTATORS:
-        raise InputError(f"{source.name} has more than {MAX_ANNOTATORS:,} annotators.")
+        raise InputError(
+            _("{file} has more than {limit:,} annotators.").format(
+                file=source.name, limit=MAX_ANNOTATORS
+            )
+        )
     for row in table.rows:
         row.source = source.name
+        if row.given_gold is not None and row.is_mean(row.given_gold):
+            row.given_gold = None
         check_row(row, needs_texts=file_format.needs_texts)
     table.newline = source.newline
     table.notes = list(dict.fromkeys(source.notes))
@@ -73,7 +80,7 @@ def _detect(source: Source) -> str:
     if semeval.gold_path(source.path).exists():
         return "semeval"
     lines = read_cells(source)
-    rows = [cells for _, cells in lines]
+    rows = [cells for _number, cells in lines]
 
     def most(test: Callable[[list[str]], bool]) -> bool:
         return 2 * sum(map(test, rows)) > len(rows)
@@ -81,8 +88,10 @@ def _detect(source: Source) -> str:
     if most(lambda cells: len(cells) > 1 and is_number(cells[-1])):
         raise source.error(
             lines[0][0],
-            "the lines end in numbers, which could be ids or scores. Add a header, such as "
-            "“pair,A,B” or “text1,text2,score”, or name the format.",
+            _(
+                "the lines end in numbers, which could be ids or scores. Add a header, such as "
+                "“pair,A,B” or “text1,text2,score”, or name the format."
+            ),
         )
     scored = [cells for cells in rows if len(cells) > 2 and is_score(cells[0])]
     if scored:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from accounts.errors import InputError
+from accounts.wording import gettext as _
 from corpus.formats.headerless import check_width, read_cells, write_line
 from corpus.formats.source import Source
 from corpus.formats.table import Row, Table
@@ -18,20 +19,24 @@ def gold_path(path: Path) -> Path:
 
 def read(source: Source) -> Table:
     lines = read_cells(source)
-    has_ids = 2 * sum(len(cells) > 2 for _, cells in lines) > len(lines)
+    has_ids = 2 * sum(len(cells) > 2 for _number, cells in lines) > len(lines)
     rows = []
     for line, cells in lines:
         if has_ids:
-            check_width(source, (line, cells), (3,), "two texts and an id")
+            check_width(source, (line, cells), (3,), _("two texts and an id"))
             rows.append(Row(cells[1], cells[0], key=cells[2].strip(), line=line))
         else:
-            check_width(source, (line, cells), (2,), "two texts")
+            check_width(source, (line, cells), (2,), _("two texts"))
             rows.append(Row(cells[0], cells[1], line=line))
     path = gold_path(source.path)
     if path.exists():
         _add_gold(rows, source, Source.open(path))
     else:
-        source.notes.append(f"{source.name}: no {path.name} lies beside it, so it has no gold.")
+        source.notes.append(
+            _("{file}: no {gold_file} lies beside it, so it has no gold.").format(
+                file=source.name, gold_file=path.name
+            )
+        )
     return Table(rows)
 
 
@@ -39,7 +44,9 @@ def _add_gold(rows: list[Row], source: Source, gold: Source) -> None:
     lines = list(gold.filled_lines())
     if len(lines) != len(rows):
         raise InputError(
-            f"{gold.name} has {len(lines)} scores, but {source.name} has {len(rows)} pairs."
+            _("{gold_file} has {scores} scores, but {file} has {pairs} pairs.").format(
+                gold_file=gold.name, scores=len(lines), file=source.name, pairs=len(rows)
+            )
         )
     for row, (line, cell) in zip(rows, lines, strict=True):
         row.given_gold = gold.score(line, cell)

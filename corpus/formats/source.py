@@ -11,6 +11,7 @@ from pathlib import Path
 import chardet
 
 from accounts.errors import InputError
+from accounts.wording import gettext as _
 from corpus.formats.table import MAX_FILE_BYTES, line_error
 
 _ENCODINGS = [
@@ -55,18 +56,34 @@ class Source:
         except OSError as error:
             raise InputError(f"{name}: {error.strerror}.") from None
         if len(data) > MAX_FILE_BYTES:
-            raise InputError(f"{name} is over the limit of {MAX_FILE_BYTES // 1024**2} MB.")
+            raise InputError(
+                _("{name} is over the limit of {limit} MB.").format(
+                    name=name, limit=MAX_FILE_BYTES // 1024**2
+                )
+            )
         encoding = encoding or _detect(data)
         if encoding is None:
-            raise InputError(f"{name} is not a text file. Save it as CSV or tab-separated text.")
+            raise InputError(
+                _("{name} is not a text file. Save it as CSV or tab-separated text.").format(
+                    name=name
+                )
+            )
         try:
             text = data.decode(encoding)
         except LookupError:
-            raise InputError(f"There is no encoding called {encoding}.") from None
+            raise InputError(
+                _("There is no encoding called {encoding}.").format(encoding=encoding)
+            ) from None
         except UnicodeError as error:
             line = data[: getattr(error, "start", 0)].count(b"\n") + 1
-            raise line_error(name, line, f"this is not valid {encoding}.") from None
-        notes = [] if re.match("(?i)utf|ascii", encoding) else [f"{name} was read as {encoding}."]
+            raise line_error(
+                name, line, _("this is not valid {encoding}.").format(encoding=encoding)
+            ) from None
+        notes = (
+            []
+            if re.match("(?i)utf|ascii", encoding)
+            else [_("{name} was read as {encoding}.").format(name=name, encoding=encoding)]
+        )
         return cls(path, text.removeprefix("\ufeff"), name, notes)
 
     @cached_property
@@ -84,7 +101,7 @@ class Source:
     def quoted_cells(self, delimiter: str, first_line: int = 1) -> Iterator[Cells]:
         """Rows under CSV quoting, each with the line on which it starts."""
         stream = io.StringIO(self.text, newline="")
-        for _ in range(first_line - 1):
+        for _turn in range(first_line - 1):
             stream.readline()
         reader = csv.reader(stream, delimiter=delimiter, strict=True)
         line = first_line
@@ -94,14 +111,16 @@ class Source:
                     yield line, cells
                 line = first_line + reader.line_num
         except csv.Error as error:
-            raise self.error(line, f"a quote is not closed, or is misplaced ({error}).") from None
+            raise self.error(
+                line, _("a quote is not closed, or is misplaced ({error}).").format(error=error)
+            ) from None
 
     def score(self, line: int, cell: str) -> float | None:
         if is_number(cell):
             return float(cell.replace(",", "."))
         if is_score(cell):
             return None
-        raise self.error(line, f"“{cell[:40]}” stands where a score should be.")
+        raise self.error(line, _("“{cell}” stands where a score should be.").format(cell=cell[:40]))
 
     def scores(self, line: int, cells: dict[str, str]) -> dict[str, float]:
         values = {name: self.score(line, cell) for name, cell in cells.items()}

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from accounts.errors import InputError
+from accounts.wording import gettext as _
 from corpus.formats.source import Cells, Source, is_number, is_score, sniff_delimiter
 from corpus.formats.table import Row, Table, annotators_of
 from corpus.scales import format_score
@@ -49,7 +50,7 @@ class Header:
 def find_header(source: Source) -> Header | None:
     """The header, which may stand below a title."""
     lines = list(islice(source.filled_lines(), _LINES_SEARCHED))
-    for (number, line), (_, below) in zip(lines, [*lines[1:], (0, "")], strict=False):
+    for (number, line), (_next, below) in zip(lines, [*lines[1:], (0, "")], strict=False):
         delimiter = sniff_delimiter(line)
         if delimiter is None:
             continue
@@ -76,7 +77,9 @@ def read(source: Source) -> Table:
     header = find_header(source)
     if header is None:
         raise InputError(
-            f"{source.name} has no header such as “pair,A,B” or “pair,annotator,score”."
+            _("{file} has no header such as “pair,A,B” or “pair,annotator,score”.").format(
+                file=source.name
+            )
         )
     columns, annotators = _columns(source, header)
     named = {index for index, heading in enumerate(header.headings) if heading}
@@ -87,13 +90,13 @@ def read(source: Source) -> Table:
     rows = []
     for line, cells in lines:
         if any(cell.strip() for index, cell in enumerate(cells) if index and index not in named):
-            raise source.error(line, "a value stands in a column that has no heading.")
+            raise source.error(line, _("a value stands in a column that has no heading."))
         cells += [""] * (width - len(cells))
         fields = {role: cells[index] for role, index in columns.items()}
         row = Row(fields.get("text1", ""), fields.get("text2", ""), line=line)
         row.key = _unguard(fields.get("key", "").strip())
         if row.key.lower() in _SUMMARY_ROWS:
-            raise source.error(line, "this row sums up the others and is not a pair. Delete it.")
+            raise source.error(line, _("this row sums up the others and is not a pair. Delete it."))
         row.pairing = fields.get("pairing", "").strip()
         if header.is_long:
             name = _unguard(fields["annotator"].strip())
@@ -119,10 +122,15 @@ def _columns(source: Source, header: Header) -> tuple[dict[str, int], dict[str, 
         found, name = (columns, role) if role else (annotators, heading)
         if name in found:
             other = header.headings[found[name]]
-            raise source.error(header.line, f"“{other}” and “{heading}” name the same column.")
+            raise source.error(
+                header.line,
+                _("“{other}” and “{heading}” name the same column.").format(
+                    other=other, heading=heading
+                ),
+            )
         found[name] = index
     if header.is_long and not {"key", "score"} <= columns.keys():
-        raise source.error(header.line, "the header needs pair, annotator and score.")
+        raise source.error(header.line, _("the header needs pair, annotator and score."))
     return columns, annotators
 
 
@@ -133,7 +141,9 @@ def _drop_worded_columns(source: Source, annotators: dict[str, int], lines: list
         if not any(map(is_number, column)) and not all(map(is_score, column)):
             del annotators[name]
             source.notes.append(
-                f"{source.name}: the column “{name}” holds no scores and was left out."
+                _("{file}: the column “{name}” holds no scores and was left out.").format(
+                    file=source.name, name=name
+                )
             )
 
 

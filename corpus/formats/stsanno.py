@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from accounts.wording import gettext as _
 from corpus.formats.headerless import check_width, read_cells, write_line
 from corpus.formats.source import Source, is_number
 from corpus.formats.table import Row, Table, annotators_of
@@ -13,13 +14,15 @@ def read(source: Source) -> Table:
     annotator = source.name.removesuffix(PurePath(source.name).suffix)
     rows = []
     for line, cells in read_cells(source):
-        check_width(source, (line, cells), (2, 3), "a score, if given, and two texts")
+        check_width(source, (line, cells), (2, 3), _("a score, if given, and two texts"))
         if len(cells) == 2 and (is_number(cells[0]) or cells[0] == "?"):
-            raise source.error(line, "the score is followed by one text, not two.")
+            raise source.error(line, _("the score is followed by one text, not two."))
         scores = source.scores(line, {annotator: cells[0]}) if len(cells) == 3 else {}
         rows.append(Row(cells[-2], cells[-1], scores=scores, line=line))
     if any(value % 0.25 for row in rows for value in row.scores.values()):
-        source.notes.append(f"{source.name}: the scores are means, so they were taken as gold.")
+        source.notes.append(
+            _("{file}: the scores are means, so they were taken as gold.").format(file=source.name)
+        )
         for row in rows:
             row.given_gold = row.scores.pop(annotator, None)
     return Table(rows, annotators_of(rows))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from accounts.errors import InputError
+from accounts.wording import gettext as _
 from corpus.scales import format_score
 
 MAX_FILE_BYTES = 256 * 1024**2
@@ -14,7 +15,9 @@ MAX_ANNOTATORS = 1_000
 
 
 def line_error(source: str, line: int, problem: str) -> InputError:
-    return InputError(f"{source}, line {line}: {problem}")
+    return InputError(
+        _("{file}, line {line}: {problem}").format(file=source, line=line, problem=problem)
+    )
 
 
 @dataclass(slots=True)
@@ -25,17 +28,23 @@ class Row:
     text2: str = ""
     key: str = ""
     scores: dict[str, float] = field(default_factory=dict)
-    # A gold score that came without the scores behind it.
+    # A gold score that is not the mean: it came alone, or is a median or an adjudication.
     given_gold: float | None = None
     pairing: str = ""
     source: str = ""
     line: int = 0
 
     @property
+    def mean(self) -> float | None:
+        return math.fsum(self.scores.values()) / len(self.scores) if self.scores else None
+
+    @property
     def gold(self) -> float | None:
-        if self.scores:
-            return math.fsum(self.scores.values()) / len(self.scores)
-        return self.given_gold
+        return self.mean if self.given_gold is None else self.given_gold
+
+    def is_mean(self, value: float) -> bool:
+        """Whether the value is the mean of the scores, perhaps rounded to one decimal."""
+        return (mean := self.mean) is not None and abs(mean - value) < 0.0501
 
     def score_cells(self, annotators: list[str]) -> list[str]:
         return [format_score(self.scores[n]) if n in self.scores else "" for n in annotators]
@@ -59,22 +68,23 @@ def annotators_of(rows: Iterable[Row]) -> list[str]:
 def check_row(row: Row, *, needs_texts: bool) -> None:
     """Refuse what no database or export could hold."""
     if needs_texts or row.text1 or row.text2:
-        for which, text in (("first", row.text1), ("second", row.text2)):
-            if not text.strip():
-                raise row.error(f"the {which} text is empty.")
-            if len(text) > MAX_TEXT_LENGTH:
-                raise row.error(f"the {which} text is over {MAX_TEXT_LENGTH:,} characters.")
+        if not (row.text1.strip() and row.text2.strip()):
+            raise row.error(_("one of the two texts is empty."))
+        if max(len(row.text1), len(row.text2)) > MAX_TEXT_LENGTH:
+            raise row.error(_("a text is over {limit:,} characters.").format(limit=MAX_TEXT_LENGTH))
     elif not row.key:
-        raise row.error("the pair has no id.")
+        raise row.error(_("the pair has no id."))
     names = (row.key, row.pairing, *row.scores)
     if max(map(len, names)) > MAX_NAME_LENGTH:
-        raise row.error(f"an id or a name is over {MAX_NAME_LENGTH} characters.")
+        raise row.error(
+            _("an id or a name is over {limit} characters.").format(limit=MAX_NAME_LENGTH)
+        )
     if "" in row.scores:
-        raise row.error("a score has no annotator.")
+        raise row.error(_("a score has no annotator."))
     everything = "".join((row.text1, row.text2, *names))
     if "\0" in everything:
-        raise row.error("it holds a NUL character, so the file is damaged or is not text.")
+        raise row.error(_("it holds a NUL character, so the file is damaged or is not text."))
     try:
         everything.encode()
     except UnicodeEncodeError:
-        raise row.error("it holds half of a surrogate pair, often a cut emoji.") from None
+        raise row.error(_("it holds half of a surrogate pair, often a cut emoji.")) from None

@@ -27,6 +27,22 @@ class Migration(migrations.Migration):
                 ("scale_high", models.FloatField()),
                 ("scale_step", models.FloatField()),
                 ("score_labels", models.JSONField(default=list)),
+                (
+                    "gold_rule",
+                    models.CharField(
+                        choices=[
+                            ("mean", "The mean of the scores"),
+                            ("median", "The median of the scores"),
+                            (
+                                "adjudicated",
+                                "The adjudicated score where there is one, else the mean",
+                            ),
+                        ],
+                        default="mean",
+                        max_length=11,
+                    ),
+                ),
+                ("quota", models.PositiveIntegerField(default=200)),
                 ("scale_follows_files", models.BooleanField(default=False)),
                 ("pairings_follow_files", models.BooleanField(default=False)),
                 ("newline", models.CharField(default="\n", max_length=2)),
@@ -56,6 +72,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("annotates", models.BooleanField(default=False)),
+                ("is_retired", models.BooleanField(default=False)),
                 (
                     "user",
                     models.ForeignKey(
@@ -135,11 +152,25 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("active", "In the corpus"),
+                            ("excluded", "Excluded"),
+                            ("dissolved", "Dissolved"),
+                        ],
+                        default="active",
+                        max_length=9,
+                    ),
+                ),
                 ("key", models.CharField(max_length=150)),
                 ("text1", models.TextField()),
                 ("text2", models.TextField()),
                 ("given_gold", models.FloatField(null=True)),
                 ("repeats_text", models.BooleanField(default=False)),
+                ("adjudicated", models.FloatField(null=True)),
+                ("reviewed_at", models.DateTimeField(null=True)),
                 (
                     "pairing",
                     models.ForeignKey(
@@ -222,7 +253,58 @@ class Migration(migrations.Migration):
                         to="corpus.project",
                     ),
                 ),
+                (
+                    "story",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="story_reports",
+                        to="corpus.report",
+                    ),
+                ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Round",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("calibration", "Calibration"), ("scoring", "Scoring")],
+                        max_length=11,
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("is_open", models.BooleanField(default=True)),
+                ("annotators_per_pair", models.PositiveSmallIntegerField(null=True)),
+                ("repeat_percent", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rounds",
+                        to="corpus.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+            },
+        ),
+        migrations.AddField(
+            model_name="pair",
+            name="round",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="pairs",
+                to="corpus.round",
+            ),
         ),
         migrations.CreateModel(
             name="Text",
@@ -250,6 +332,7 @@ class Migration(migrations.Migration):
                 ("fingerprint", models.CharField(max_length=32)),
                 ("level", models.CharField(max_length=40)),
                 ("side", models.PositiveSmallIntegerField(null=True)),
+                ("discard_reason", models.CharField(blank=True, max_length=200)),
                 (
                     "pair",
                     models.ForeignKey(
@@ -277,6 +360,15 @@ class Migration(migrations.Migration):
                         to="corpus.report",
                     ),
                 ),
+                (
+                    "trimmed_from",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="trims",
+                        to="corpus.text",
+                    ),
+                ),
             ],
         ),
         migrations.AddConstraint(
@@ -286,16 +378,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
-            model_name="pair",
-            constraint=models.UniqueConstraint(fields=("project", "key"), name="pair_key_once"),
-        ),
-        migrations.AddConstraint(
             model_name="member",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="member_name_once"),
         ),
         migrations.AddConstraint(
             model_name="member",
             constraint=models.UniqueConstraint(fields=("project", "user"), name="one_seat_a_user"),
+        ),
+        migrations.AddIndex(
+            model_name="report",
+            index=models.Index(fields=["project", "outlet"], name="report_outlets"),
         ),
         migrations.AddConstraint(
             model_name="report",
@@ -306,6 +398,16 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("project", "fingerprint"), name="report_once"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="round",
+            constraint=models.UniqueConstraint(
+                fields=("project", "kind", "number"), name="round_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="pair",
+            constraint=models.UniqueConstraint(fields=("project", "key"), name="pair_key_once"),
         ),
         migrations.AddConstraint(
             model_name="text",

@@ -1,13 +1,50 @@
-"""Numbers on pages, written the same way in every locale."""
+"""Numbers and Nalik's own terms on pages."""
 
 from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, gettext
 
 from corpus.scales import format_figure, format_score
+from corpus.text.highlighting import mark_shared
 
 register = template.Library()
+# With a decimal point in every language, as papers print them.
 register.filter("figure", format_figure)
 
 
 @register.filter
 def score(value: float | None) -> str:
-    return "–" if value is None else format_score(value)
+    return format_score(value) if isinstance(value, int | float) else "–"
+
+
+@register.filter
+def count(value: int | None) -> str:
+    if not isinstance(value, int):
+        return "–"
+    return f"{value:,}".replace(",", "," if get_language() == "en" else "\u202f")
+
+
+@register.filter
+def term(name: str) -> str:
+    """Translate a stored word, such as a level or a score's name, where it is one of ours."""
+    return gettext(name) if name else ""
+
+
+@register.filter
+def label_in(key: str, labels: dict[str, str]) -> str:
+    return labels.get(key, key)
+
+
+@register.filter
+def pairing_name(pairing: object) -> str:
+    return "-".join(map(term, str(pairing).split("-")))
+
+
+@register.filter
+def shared_with(text: str, other: object) -> SafeString:
+    pieces = (
+        (format_html('<mark class="{}">{}</mark>', kind, piece) if kind else piece,)
+        for piece, kind in mark_shared(text, str(other or ""))
+    )
+    return format_html_join("", "{}", pieces)

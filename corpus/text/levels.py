@@ -1,14 +1,25 @@
 """Suggest phrase, sentence or paragraph from punctuation and length, in any language."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-PHRASE, SENTENCE, PARAGRAPH = LEVELS = ("phrase", "sentence", "paragraph")
+from accounts.wording import gettext_noop
+
+PHRASE = gettext_noop("phrase")
+SENTENCE = gettext_noop("sentence")
+PARAGRAPH = gettext_noop("paragraph")
+RULES = {
+    PHRASE: gettext_noop("No finite verb. Infinitives, participles and deverbal nouns are fine."),
+    SENTENCE: gettext_noop("At least one finite verb."),
+    PARAGRAPH: gettext_noop("At least two complete sentences."),
+}
 
 _LONGEST_PHRASE = 14
 _CLOSERS = "\"'”“’»«)]"
+_FINAL_MARKS = (".", "!", "?", "。", "！", "？")
 _STOP = re.compile(
-    rf"(?<=[\w%{re.escape(_CLOSERS)}])[.!?…]+[\"'”“’»«)]*\s+\W{{0,3}}(\w)|[。！？]\w"
+    rf"(?<=[\w%{re.escape(_CLOSERS)}])(?P<mark>[.!?…]+[{re.escape(_CLOSERS)}]*)"
+    r"\s+\W{0,3}(?P<following>\w)|[。！？](?=\w)"
 )
 _TITLE_OR_INITIAL = re.compile(r"\b[^\W\d][a-z]?$")
 
@@ -16,24 +27,33 @@ _TITLE_OR_INITIAL = re.compile(r"\b[^\W\d][a-z]?$")
 _BLOCK_COST = 10
 
 
-def _has_inner_stop(text: str) -> bool:
+def sentence_ends(text: str) -> list[int]:
+    """Where each complete sentence ends. What follows the last one was cut off."""
+    ends = list(_inner_stops(text))
+    last = text.rstrip().rstrip(_CLOSERS)
+    if last.endswith(_FINAL_MARKS) and not last.endswith("..."):
+        ends.append(len(text.rstrip()))
+    return ends
+
+
+def _inner_stops(text: str) -> Iterator[int]:
     for stop in _STOP.finditer(text):
-        following = stop.group(1)
+        following = stop["following"]
         if following is None:
-            return True
+            yield stop.end()
+            continue
         before = _TITLE_OR_INITIAL.search(text[max(0, stop.start() - 3) : stop.start()])
         is_abbreviation = before is not None and (before[0].istitle() or before[0] == "dr")
         if not following.islower() and not following.isdigit() and not is_abbreviation:
-            return True
-    return False
+            yield stop.end("mark")
 
 
 def suggest_level(text: str) -> str:
-    ends_in_stop = text.rstrip().rstrip(_CLOSERS).endswith((".", "!", "?", "…", "。"))
+    ends_in_stop = text.rstrip().rstrip(_CLOSERS).endswith((*_FINAL_MARKS, "…"))
     is_long = len(text.split()) > _LONGEST_PHRASE
     if not ends_in_stop and not is_long:
         return PHRASE
-    return PARAGRAPH if _has_inner_stop(text) else SENTENCE
+    return PARAGRAPH if any(_inner_stops(text)) else SENTENCE
 
 
 def suggest_pairings(

@@ -1,6 +1,8 @@
 import django.utils.timezone
 from django.db import migrations, models
 
+import jobs.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -33,6 +35,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("language", models.CharField(default=jobs.models.current_language, max_length=10)),
                 ("attempt", models.PositiveIntegerField(default=0)),
                 ("interruptions", models.PositiveIntegerField(default=0)),
                 ("done", models.PositiveIntegerField(default=0)),

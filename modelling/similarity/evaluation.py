@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from accounts.errors import InputError
-from agreement.stats.correlation import TOO_FEW, pearson, spearman, why_undefined
+from accounts.wording import gettext as _
+from agreement.stats.correlation import pearson, spearman, why_undefined
 from corpus.formats import Row
 from modelling.similarity.interface import Model, TextPair
 
@@ -17,7 +18,7 @@ def stratified_folds(gold: Sequence[float], folds: int, seed: int) -> NDArray[np
     """Each pair's fold. Pairs are sorted by gold, and each run of `folds` is dealt at random."""
     random = np.random.default_rng(seed)
     order = np.lexsort((random.random(len(gold)), np.asarray(gold)))
-    dealt = [random.permutation(folds) for _ in range(0, len(gold), folds)]
+    dealt = [random.permutation(folds) for _turn in range(0, len(gold), folds)]
     fold_of = np.empty(len(gold), int)
     fold_of[order] = np.concatenate(dealt)[: len(gold)]
     return fold_of
@@ -25,7 +26,11 @@ def stratified_folds(gold: Sequence[float], folds: int, seed: int) -> NDArray[np
 
 def check_enough(scored: int, folds: int) -> None:
     if scored < folds:
-        raise InputError(f"{folds} folds need {folds} scored pairs, but there are {scored}.")
+        raise InputError(
+            _("{folds} folds need {folds} scored pairs, but there are {scored}.").format(
+                folds=folds, scored=scored
+            )
+        )
 
 
 def evaluate(
@@ -46,7 +51,7 @@ def evaluate(
     extra_pairs, extra_gold = _labelled(extra)
     test_pairs, test_gold = _labelled(test) if test else (pairs, gold)
     if not gold or not test_gold:
-        raise InputError("No pair has a score, so there is nothing to compare a model with.")
+        raise InputError(_("No pair has a score, so there is nothing to compare a model with."))
     if not test:
         check_enough(len(gold), folds)
 
@@ -68,10 +73,16 @@ def evaluate(
         runs.append(predicted)
 
     left_out = sum(row.gold is None for row in (*rows, *extra, *test))
-    notes = [f"Pairs left out for having no score: {left_out}."] if left_out else []
+    notes = (
+        [_("Pairs left out for having no score: {left_out}.").format(left_out=left_out)]
+        if left_out
+        else []
+    )
     if reason := next(filter(None, (why_undefined(run, test_gold) for run in runs)), None):
-        cause = reason if reason == TOO_FEW else "the predictions or the gold scores do not vary"
-        notes.append(f"r and ρ are undefined: {cause}.")
+        cause = (
+            reason if len(test_gold) < 2 else _("the predictions or the gold scores do not vary")
+        )
+        notes.append(_("r and ρ are undefined: {cause}.").format(cause=cause))
     return {
         "pearson": _mean([pearson(run, test_gold) for run in runs]),
         "spearman": _mean([spearman(run, test_gold) for run in runs]),
@@ -84,7 +95,7 @@ def _labelled(rows: Sequence[Row]) -> tuple[list[TextPair], list[float]]:
     pairs, gold = [], []
     for row in rows:
         if not row.text1:
-            raise row.error("a model needs the texts, and this file holds only scores.")
+            raise row.error(_("a model needs the texts, and this file holds only scores."))
         if (score := row.gold) is not None:
             pairs.append((row.text1, row.text2))
             gold.append(score)

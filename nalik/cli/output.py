@@ -46,6 +46,7 @@ def print_agreement(report: dict[str, Any]) -> None:
         ("pairwise", "Two annotators"),
         ("versus_others", "Against the others' mean"),
         ("self_agreement", "Against their initial scores"),
+        ("repeat_agreement", "On hidden repeats"),
     ):
         table = Table(title, "n", "r", "ρ", f"α {level}")
         for row in report.get(key, ()):

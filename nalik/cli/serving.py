@@ -48,10 +48,11 @@ def serve(port: int, host: str, no_browser: bool, allow_private: bool) -> None:
         application, sockets=[listener], threads=8, max_request_body_size=MAX_FILE_BYTES + 1024**2
     )
     address = site_address()
-    click.echo(f"Nalik is at {address}, with its data in {home()}. Ctrl+C stops it.")
+    greeting = f"Nalik is at {address}, with its data in {home()}. Ctrl+C stops it."
     if not has_owner():
         address += issue_password_link(user=None)
-        click.echo(f"Set the first lead's password at this one-time link:\n{address}")
+        greeting += f"\nSet the first lead's password at this one-time link:\n{address}"
+    click.echo(greeting)
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -15,6 +15,7 @@ from corpus.models import Member, Project, Text
 from corpus.pool import add_report
 from corpus.projects import create_project, find_pairing
 from corpus.scales import PRESETS
+from corpus.stories import link_stories
 from jobs.actions import enqueue
 from modelling.experiments import create_experiment
 
@@ -29,9 +30,10 @@ def open_demo(*, user: User) -> Project:
     sample = tomllib.loads(files(__name__).joinpath("sample.toml").read_text(encoding="utf-8"))
     access = create_project(user=user, name="Demo", design=PRESETS["clss"], language="en")
     project = access.project
-    project.is_demo = True
+    project.is_demo, project.quota = True, 10
     project.save()
     texts = _fill_pool(project, sample["reports"])
+    link_stories(project)
     labellers = [
         Access(project, member=enrol(access, name=name, role=Member.Role.ANNOTATOR))
         for name in _LABELLERS

@@ -11,6 +11,7 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.defer import Deferred
 
+from accounts.wording import gettext_noop
 from scraping.crawler.scope import refuse_private, site_of
 
 
@@ -28,7 +29,7 @@ class StayOnSite:
         from twisted.internet import reactor  # Importing it earlier would install the wrong one.
 
         if site_of(request.url) != self.site:
-            raise IgnoreRequest(f"it leads to another site, {request.url[:200]}")
+            raise IgnoreRequest(gettext_noop("it leads to another site"))
         # Asked here first, because a connection reports any refusal as "name not found".
         await maybe_deferred_to_future(
             cast(Any, reactor).resolve(urlparse_cached(request).hostname)
@@ -40,7 +41,7 @@ class PublicResolver(CachingThreadedResolver):
 
     def getHostByName(self, name: str, timeout: Sequence[int] = ()) -> Deferred[str]:
         def check(address: str) -> str:
-            refuse_private(name, address)
+            refuse_private(address)
             return address
 
         return super().getHostByName(name, timeout).addCallback(check)

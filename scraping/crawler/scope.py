@@ -4,6 +4,7 @@ import ipaddress
 from urllib.parse import urlsplit
 
 from accounts.errors import InputError
+from accounts.wording import gettext as _
 
 MAX_URL_LENGTH = 2000
 
@@ -30,17 +31,19 @@ def is_private(address: str) -> bool:
     return not ip.is_global or ip.is_multicast
 
 
-def refuse_private(host: str, address: str) -> None:
+def refuse_private(address: str) -> None:
     if is_private(address):
         raise InputError(
-            f"{host} is on this machine or a private network. To crawl it, whoever runs Nalik "
-            "must pass --allow-private."
+            _(
+                "That address is on this machine or a private network. To crawl it, whoever runs "
+                "Nalik must pass --allow-private."
+            )
         )
 
 
 def check_start_url(url: str, *, allow_private: bool) -> None:
     site = site_of(url)
     if site is None or not url.isprintable():
-        raise InputError("Give a web address that starts with http:// or https://.")
+        raise InputError(_("Give a web address that starts with http:// or https://."))
     if not allow_private:
-        refuse_private(site[0], site[0])
+        refuse_private(site[0])

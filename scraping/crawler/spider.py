@@ -5,12 +5,15 @@ from dataclasses import asdict
 from typing import Any
 
 from scrapy import Request, Spider
+from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse, Response
 from scrapy.linkextractors import LinkExtractor
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 from w3lib.url import canonicalize_url
 
+from accounts.errors import InputError
+from accounts.wording import gettext_noop
 from scraping.crawler.scope import site_of
 from scraping.extract import extract_page
 
@@ -35,7 +38,7 @@ class NewsSpider(Spider):
 
     def parse(self, response: Response, **kwargs: Any) -> Iterator[Request]:
         if not isinstance(response, HtmlResponse):
-            self.tell(response.url, problem="it is not an HTML page")
+            self.tell(response.url, problem=gettext_noop("it is not an HTML page"))
             return
         site = site_of(self.url)
         for link in self.links.extract_links(response):
@@ -47,16 +50,19 @@ class NewsSpider(Spider):
         try:
             page = extract_page(response.text, response.url)
         except Exception as error:  # One bad page must not end a crawl.
-            self.tell(response.url, problem=f"it could not be read ({error})")
+            self.tell(response.url, problem=gettext_noop("it could not be read"), detail=str(error))
         else:
             self.tell(response.url, report=asdict(page.report) if page.is_report else None)
 
     def failed(self, failure: Failure) -> None:
-        if isinstance(failure.value, HttpError):
-            problem = f"the site answered {failure.value.response.status}"
+        error = failure.value
+        if isinstance(error, HttpError):
+            problem, detail = gettext_noop("the site answered"), str(error.response.status)
+        elif isinstance(error, IgnoreRequest | InputError):
+            problem, detail = str(error), ""
         else:
-            problem = failure.getErrorMessage() or type(failure.value).__name__
-        self.tell(failure.request.url, problem=problem)  # type: ignore[attr-defined]
+            problem, detail = gettext_noop("it could not be fetched"), str(error)
+        self.tell(failure.request.url, problem=problem, detail=detail)  # type: ignore[attr-defined]
 
     def tell(self, url: str, **outcome: Any) -> None:
         self.emit({"url": url, "found": len(self.found), **outcome})

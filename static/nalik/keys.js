@@ -1,6 +1,8 @@
 // Press the button whose data-keys names the key. Keys go by position, so any layout works.
 
 export function isTyping(target) {
+  // A dialog that has just closed keeps the focus for a moment.
+  if (target.closest("dialog:not([open])")) return false;
   return target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
 }
 

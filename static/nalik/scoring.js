@@ -7,11 +7,15 @@ const root = document.querySelector("#scoring");
 const find = (selector) => root.querySelector(selector);
 const tally = (state) => find(`[data-tally="${state}"]`);
 const ROUTES = { scored: "score", skipped: "skip", unscored: "erase" };
+const LONGEST_LOOK_SECONDS = 300;
+const commentDialog = document.querySelector("#comment-dialog");
+const commentField = document.querySelector("#comment");
 
 // Answers are stamped in the server's time, so that two devices' clocks need not agree.
 const clockOffset = Number(root.dataset.now) - Date.now();
 let lastStamp = 0;
 let shownAt = performance.now();
+let secondsSpent = Number(find("#minutes").dataset.seconds);
 let hasAnswered = false;
 const undoable = [];
 
@@ -20,6 +24,8 @@ const deck = new Deck(root, {
   onArrival(card) {
     const entry = waiting().find((each) => each.slot === card.dataset.id);
     if (entry) mark(card, entry.state, entry.body.value ?? "");
+    const noted = waiting().find((each) => each.slot === `${card.dataset.id}:note`)?.body;
+    if (noted) Object.assign(card.dataset, { comment: noted.comment, flagged: noted.is_flagged ? "yes" : "" });
   },
 });
 
@@ -29,18 +35,33 @@ function mark(card, state, value) {
   Object.assign(card.dataset, { state, value });
 }
 
+function stamp() {
+  lastStamp = Math.max(lastStamp + 1, Date.now() + clockOffset);
+  return new Date(lastStamp).toISOString();
+}
+
+const address = (id, route) => root.dataset.answerUrl.replace("0/score", `${id}/${route}`);
+
+function note(card, changes) {
+  const { id, comment, flagged } = Object.assign(card.dataset, changes);
+  hasAnswered = true;
+  const body = { comment, is_flagged: Boolean(flagged), noted_at: stamp() };
+  send({ slot: `${id}:note`, id, body, url: address(id, "note") });
+}
+
 function answer(card, state, value = "") {
   const { id } = card.dataset;
-  lastStamp = Math.max(lastStamp + 1, Date.now() + clockOffset);
+  const seconds = Math.min((performance.now() - shownAt) / 1000, LONGEST_LOOK_SECONDS);
+  secondsSpent += seconds;
   const body = {
-    answered_at: new Date(lastStamp).toISOString(),
-    seconds: (performance.now() - shownAt) / 1000,
+    answered_at: stamp(),
+    seconds,
     ...(state === "scored" && { value: Number(value) }),
   };
   shownAt = performance.now();
   hasAnswered = true;
   mark(card, state, value);
-  send({ slot: id, id, state, body, url: root.dataset.answerUrl.replace("0/score", `${id}/${ROUTES[state]}`) });
+  send({ slot: id, id, state, body, url: address(id, ROUTES[state]) });
 }
 
 function answerCurrent(state, value) {
@@ -61,6 +82,15 @@ const commands = {
     const [card, state, value] = undoable.pop();
     deck.open(card);
     answer(card, state, value);
+  },
+  flag: () => note(deck.current, { flagged: deck.current.dataset.flagged ? "" : "yes" }),
+  comment() {
+    const card = deck.current;
+    commentField.value = card.dataset.comment;
+    commentDialog.firstElementChild.onsubmit = ({ submitter }) => {
+      if (submitter.value) note(card, { comment: commentField.value });
+    };
+    commentDialog.showModal();
   },
   list() {
     const isOpen = !(find("#list").hidden = !find("#list").hidden);
@@ -89,7 +119,18 @@ function render() {
     button.disabled = !card;
     button.setAttribute("aria-pressed", button.dataset.score === card?.dataset.value);
   }
-  const possible = { back: deck.behind.length, forward: card, erase: card && state !== "unscored", undo: undoable.length };
+  find("#minutes").textContent = Math.floor(secondsSpent / 60);
+  find("#own-comment").textContent = card?.dataset.comment ?? "";
+  find("#own-comment").hidden = !card?.dataset.comment;
+  find('[data-command="flag"]').setAttribute("aria-pressed", Boolean(card?.dataset.flagged));
+  const possible = {
+    back: deck.behind.length,
+    forward: card,
+    comment: card,
+    flag: card,
+    erase: card && state !== "unscored",
+    undo: undoable.length,
+  };
   for (const [name, isPossible] of Object.entries(possible)) find(`[data-command="${name}"]`).disabled = !isPossible;
   const isWaiting = waiting().length > 0;
   find('[data-when="waiting"]').hidden = !isWaiting;
@@ -103,8 +144,8 @@ function render() {
 function refreshList() {
   if (find("#list").hidden) return;
   const entries = find("#entries");
-  const address = entries.firstElementChild?.dataset.address ?? entries.dataset.url;
-  htmx.ajax("GET", address, { source: entries, target: entries }).catch(() => {});
+  const shown = entries.firstElementChild?.dataset.address ?? entries.dataset.url;
+  htmx.ajax("GET", shown, { source: entries, target: entries }).catch(() => {});
 }
 
 root.addEventListener("click", ({ target }) => {

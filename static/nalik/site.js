@@ -1,4 +1,4 @@
-// What every page does: copy buttons, failed requests, and sending answers that still wait.
+// What every page does: copy buttons, dialogs, failed requests, and sending answers that still wait.
 import { flush } from "./outbox.js";
 
 document.addEventListener("click", async (event) => {
@@ -12,15 +12,20 @@ document.addEventListener("click", async (event) => {
   button.textContent = button.dataset.copied;
 });
 
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  // The scoring page fetches in the background and retries by itself.
-  if (detail.elt.closest("#scoring")) return;
-  if (detail.successful) document.querySelector("#request-failed").hidden = true;
-});
+document.addEventListener("htmx:afterSwap", () => (document.querySelector("#request-failed").hidden = true));
+// The scoring page fetches in the background, and retries by itself.
 for (const name of ["htmx:sendError", "htmx:responseError"]) {
   document.addEventListener(name, ({ detail }) => {
     if (!detail.elt.closest("#scoring")) document.querySelector("#request-failed").hidden = false;
   });
 }
+
+document.addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-opens]");
+  if (opener) document.querySelector(opener.dataset.opens).showModal();
+  // A click on the backdrop, or on a toast, puts it away.
+  if (target.matches("dialog.sheet")) target.close();
+  target.closest(".toasts .notice")?.remove();
+});
 
 window.addEventListener("load", flush);

@@ -1,0 +1,176 @@
+"""The workbench's state, which lives in its address, and the texts that it offers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.db.models import Q, QuerySet
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from annotation.building import changeable_pairs
+from annotation.suggesting import Partners, near_duplicates
+from corpus.access import Access
+from corpus.curating import levels_of, trim_points
+from corpus.forms import PairingField
+from corpus.models import Pair, Pairing, Text
+from corpus.search import search
+from corpus.templatetags.figures import term
+from corpus.text.levels import RULES
+
+PAGE_SIZE = 12
+_DATE = forms.DateInput({"type": "date"})
+
+
+class BenchForm(forms.Form):
+    q = forms.CharField(
+        label=_("Search the pool"),
+        required=False,
+        max_length=200,
+        widget=forms.SearchInput({"autocomplete": "off"}),
+    )
+    level = forms.ChoiceField(label=_("Type"), required=False)
+    outlet = forms.ChoiceField(label=_("Outlet"), required=False)
+    since = forms.DateField(label=_("From"), required=False, widget=_DATE)
+    until = forms.DateField(label=_("Until"), required=False, widget=_DATE)
+    show = forms.ChoiceField(
+        label=_("Show"),
+        required=False,
+        choices=[("", _("Free texts")), ("used", _("Used texts")), ("out", _("Discarded texts"))],
+    )
+    target = forms.FloatField(required=False)
+    hard = forms.BooleanField(required=False)
+    page = forms.IntegerField(required=False, min_value=1, max_value=100_000)
+
+    def __init__(self, access: Access, data: QueryDict) -> None:
+        super().__init__(data)
+        project = access.project
+        outlets = project.reports.order_by("outlet").values_list("outlet", flat=True).distinct()
+        fields: dict[str, Any] = self.fields
+        fields["level"].choices = [("", _("Any")), *((e, term(e)) for e in levels_of(project))]
+        fields["outlet"].choices = [("", _("Any")), *((name, name) for name in outlets)]
+        fields["pairing"] = PairingField(
+            project.pairings.all(), label=_("Pairing"), required=False, empty_label=None
+        )
+        texts = project.texts.select_related("report__story")
+        for name, choices in (
+            ("first", texts),
+            ("second", texts),
+            ("story", project.reports.all()),
+            ("replacing", changeable_pairs(access)),
+        ):
+            fields[name] = forms.ModelChoiceField(choices, required=False)
+
+
+@dataclass
+class Slot:
+    name: str
+    level: str
+    text: Text | None
+    other: Text | None
+    is_taken: bool = False
+    warning: str = ""
+
+    @property
+    def rule(self) -> str:
+        return RULES.get(self.level, "")
+
+    @property
+    def trims(self) -> list[tuple[int, str]]:
+        """Each length that the text can be cut to, with the words that it would then end on."""
+        assert self.text
+        return [(end, self.text.content[:end][-40:]) for end in trim_points(self.text)]
+
+
+@dataclass
+class Shelf:
+    title: str
+    texts: list[Text]
+    has_more: bool = False
+
+
+class Bench:
+    """A parameter that is not valid is left out, since an old address may name what is gone."""
+
+    def __init__(self, access: Access, query: QueryDict) -> None:
+        self.project = access.project
+        self.form = BenchForm(access, query)
+        self.form.is_valid()
+        self.chosen = self.form.cleaned_data
+        self.pairing: Pairing = self.chosen.get("pairing") or self.project.pairings.all()[0]
+        self.first: Text | None = self.chosen.get("first")
+        self.second: Text | None = self.chosen.get("second")
+        self.replacing: Pair | None = self.chosen.get("replacing")
+        self.anchor = self.first or self.second
+        self.page: int = self.chosen.get("page") or 1
+
+    @property
+    def is_suggesting(self) -> bool:
+        return bool(self.anchor and not self.chosen.get("q") and not self.chosen.get("show"))
+
+    @property
+    def is_filtered(self) -> bool:
+        return any(self.chosen.get(name) for name in ("level", "outlet", "since", "until", "show"))
+
+    @property
+    def carried(self) -> list[forms.BoundField]:
+        """What a new search keeps."""
+        names = ("first", "second", "story", "replacing", "target", "hard")
+        return [self.form[name] for name in names if self.form[name].data]
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        slots = [
+            Slot("first", self.pairing.level1, self.first, self.second),
+            Slot("second", self.pairing.level2, self.second, self.first),
+        ]
+        own = [None, self.replacing.pk] if self.replacing else [None]
+        for slot in slots:
+            if slot.text:
+                slot.is_taken = slot.text.pair_id not in own or bool(slot.text.discard_reason)
+                close = near_duplicates(self.project, slot.text)
+                used = close.filter(pair__isnull=False).exclude(pair__in=own[1:]).first()
+                if used:
+                    slot.warning = _("Nearly the same as a text that is already used: “%s”") % used
+                elif slot.name == "second" and self.first and close.contains(self.first):
+                    slot.warning = str(_("The two texts are nearly identical."))
+        return slots
+
+    @property
+    def is_ready(self) -> bool:
+        return all(slot.text and not slot.is_taken for slot in self.slots)
+
+    def shelves(self, target: float) -> list[Shelf]:
+        texts = self._filtered()
+        if not self.is_suggesting:
+            start = (self.page - 1) * PAGE_SIZE
+            found = search(texts, self.chosen.get("q", "")).select_related("report").order_by("-pk")
+            shown = list(found[start : start + PAGE_SIZE + 1])
+            return [Shelf("", shown[:PAGE_SIZE], has_more=len(shown) > PAGE_SIZE)]
+        assert self.anchor
+        level = self.pairing.level2 if self.first else self.pairing.level1
+        partners = Partners(self.project, self.anchor, level, texts)
+        if self.chosen.get("hard"):
+            return [
+                Shelf(str(_("Lookalikes from other stories")), partners.lookalikes(6)),
+                Shelf(str(_("The same story in other words")), partners.far_in_story(6)),
+            ]
+        return [Shelf("", partners.for_score(self.project.scale.share(target), PAGE_SIZE))]
+
+    def _filtered(self) -> QuerySet[Text]:
+        shown = {
+            "used": Q(side__isnull=False),
+            "out": Q(side=None) & ~Q(discard_reason=""),
+        }.get(self.chosen.get("show", ""), Q(side=None, discard_reason=""))
+        lookups = {
+            "level": "level",
+            "outlet": "report__outlet",
+            "since": "report__published__gte",
+            "until": "report__published__lte",
+            "story": "report__story",
+        }
+        filters = {
+            lookup: self.chosen[name] for name, lookup in lookups.items() if self.chosen.get(name)
+        }
+        return self.project.texts.filter(shown, **filters)

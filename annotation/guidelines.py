@@ -1,0 +1,120 @@
+"""Versioned guidelines: Markdown in any number of languages, and agreed examples."""
+
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+from markdown_it import MarkdownIt
+
+from accounts.errors import InputError
+from annotation.models import Draft, Guideline
+from corpus.access import Access
+from corpus.models import Project
+from corpus.text.levels import RULES
+
+# No HTML, so that a text stays text; no images, so that a page asks nothing of other sites.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+
+
+def as_html(markdown: str) -> SafeString:
+    return mark_safe(_MARKDOWN.render(markdown))
+
+
+def current_guideline(project: Project) -> Guideline:
+    """Version 1 is a starter text, written down the first time that it is needed."""
+    return (
+        project.guidelines.last()
+        or project.guidelines.get_or_create(version=1, defaults={"texts": _starter(project)})[0]
+    )
+
+
+def _starter(project: Project) -> dict[str, str]:
+    levels = {level for each in project.pairings.all() for level in (each.level1, each.level2)}
+    context = {
+        "scores": [(value, project.labels.get(value, "")) for value in project.scale.targets[::-1]],
+        "rules": {level: rule for level, rule in RULES.items() if level in levels},
+    }
+    texts = {}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            texts[language] = render_to_string("annotation/guidelines/starter.md", context).strip()
+    return texts
+
+
+def version_at(project: Project, moment: datetime) -> int:
+    """The version that was in force then."""
+    versions = project.guidelines.filter(created_at__lte=moment).values_list("version", flat=True)
+    return (
+        versions.last()
+        or project.guidelines.values_list("version", flat=True).first()
+        or current_guideline(project).version
+    )
+
+
+def _publish(access: Access, change: str, **changed: Any) -> Guideline:
+    current = current_guideline(access.project)
+    fields = {"texts": current.texts, "examples": current.examples} | changed
+    published = access.project.guidelines.create(
+        version=current.version + 1, change=change, **fields
+    )
+    access.record("guideline.published", version=published.version, change=change)
+    return published
+
+
+@transaction.atomic
+def write_text(
+    access: Access, *, language: str, markdown: str, change: str, based_on: int
+) -> Guideline:
+    """An empty text takes the language out."""
+    access.require_lead()
+    access.project.lock()
+    current = current_guideline(access.project)
+    base = access.project.guidelines.filter(version=based_on).first()
+    if base is None or base.texts.get(language) != current.texts.get(language):
+        raise InputError(
+            _("Someone changed this text while you were writing. Publish again to replace theirs.")
+        )
+    markdown = markdown.replace("\r\n", "\n")
+    texts = {tag: text for tag, text in (current.texts | {language: markdown}).items() if text}
+    if not texts:
+        raise InputError(_("The guidelines need a text in at least one language."))
+    return current if texts == current.texts else _publish(access, change, texts=texts)
+
+
+def as_example(draft: Draft) -> dict[str, Any]:
+    pair = draft.pair
+    return {
+        "pair": pair.pk,
+        "pairing": pair.pairing.name,
+        "score": draft.agreed_score,
+        "text1": pair.text1,
+        "text2": pair.text2,
+        "comment": draft.feedback,
+    }
+
+
+@transaction.atomic
+def promote(access: Access, *, drafts: list[Draft]) -> Guideline:
+    """Make agreed calibration pairs examples, all in one new version."""
+    access.require_lead()
+    if not drafts or any(draft.agreed_score is None for draft in drafts):
+        raise InputError(_("Choose one or more accepted or rescored pairs."))
+    access.project.lock()
+    examples = {each["pair"]: each for each in current_guideline(access.project).examples}
+    examples |= {draft.pair_id: as_example(draft) for draft in drafts}
+    return _publish(access, _("Examples added"), examples=list(examples.values()))
+
+
+@transaction.atomic
+def remove_example(access: Access, *, pair_id: int) -> None:
+    access.require_lead()
+    access.project.lock()
+    examples = current_guideline(access.project).examples
+    kept = [each for each in examples if each["pair"] != pair_id]
+    if kept != examples:
+        _publish(access, _("Example removed"), examples=kept)

@@ -1,0 +1,77 @@
+"""A lead's decisions on pairs. None of them changes an annotator's score."""
+
+from django.db import transaction
+from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet, Variance
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.errors import InputError
+from annotation.dealing import redeal
+from annotation.models import Assignment
+from corpus.access import Access
+from corpus.models import Pair, Round
+
+QUEUES = {
+    "flagged": _("Flagged"),
+    "disputed": _("Most disputed"),
+    "hard": _("Hard"),
+    "repeated": _("With a repeated text"),
+    "adjudicated": _("Adjudicated"),
+    "excluded": _("Excluded"),
+    "all": _("All"),
+}
+
+
+def review_queue(access: Access, name: str) -> QuerySet[Pair]:
+    access.require_lead()
+    pairs = access.project.pairs.in_corpus().order_by("pk")
+    match name:
+        case "flagged":
+            is_new = Q(pair__reviewed_at=None) | Q(noted_at__gt=F("pair__reviewed_at"))
+            flags = Assignment.objects.filter(is_new, pair=OuterRef("pk"), is_flagged=True)
+            return pairs.filter(Exists(flags))
+        case "disputed":
+            counted = Q(assignments__is_repeat=False)
+            value = "assignments__value"
+            spread = pairs.filter(reviewed_at=None).annotate(
+                gap=Max(value, filter=counted) - Min(value, filter=counted),
+                variance=Variance(value, filter=counted & Q(assignments__value__isnull=False)),
+            )
+            return spread.filter(gap__gt=0).order_by("-gap", "-variance", "pk")
+        case "hard":
+            return pairs.filter(draft__is_hard=True)
+        case "repeated":
+            return pairs.filter(repeats_text=True)
+        case "adjudicated":
+            return pairs.exclude(adjudicated=None)
+        case "excluded":
+            return access.project.pairs.filter(state=Pair.State.EXCLUDED).order_by("pk")
+    return pairs
+
+
+@transaction.atomic
+def adjudicate(access: Access, *, pair: Pair, value: float | None, comment: str = "") -> None:
+    """With no value, the pair is marked as reviewed and left to its scores."""
+    access.require_lead()
+    if value is not None:
+        access.project.scale.check(value)
+    action = "pair.reviewed" if value is None else "pair.adjudicated"
+    access.record(action, pair, value=value, previous=pair.adjudicated, comment=comment)
+    pair.adjudicated, pair.reviewed_at = value, timezone.now()
+    pair.save(update_fields=["adjudicated", "reviewed_at"])
+
+
+@transaction.atomic
+def set_excluded(access: Access, *, pair: Pair, is_excluded: bool, comment: str = "") -> None:
+    access.require_lead()
+    access.project.lock()
+    pair.refresh_from_db()
+    if pair.state == Pair.State.DISSOLVED or pair.round.kind != Round.Kind.SCORING:
+        raise InputError(_("This pair is not part of the corpus."))
+    pair.state = Pair.State.EXCLUDED if is_excluded else Pair.State.ACTIVE
+    pair.save(update_fields=["state"])
+    if is_excluded:
+        pair.assignments.update(is_withdrawn=True)
+    else:
+        redeal(pair.round)
+    access.record("pair.excluded" if is_excluded else "pair.included", pair, comment=comment)

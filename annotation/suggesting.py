@@ -1,0 +1,94 @@
+"""Partners for a text, ranked for the score that the builder is after."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.db.models import Q, QuerySet
+from numpy.typing import NDArray
+
+from corpus.likeness import Likeness, likeness_to
+from corpus.models import Project, Text
+
+NEAR_DUPLICATE = 0.8
+# Texts of two stories that are this alike are probably about one event after all.
+_PROBABLY_SAME_EVENT = 0.45
+# A text of another suggested type can be the right partner, since the suggestion can be wrong.
+_OTHER_LEVEL = 0.6
+_SAME_REPORT, _SAME_STORY = 0.2, 0.15
+_CANDIDATES = (60, 600, 6000)
+
+Merit = NDArray[np.floating]
+
+
+@dataclass
+class Partners:
+    """`candidates` are the texts that may be offered: free, and within the builder's filters."""
+
+    project: Project
+    text: Text
+    level: str
+    candidates: QuerySet[Text]
+
+    def __post_init__(self) -> None:
+        self.likeness: Likeness = likeness_to(self.project, self.text)
+        self._fits = self.likeness.is_level(self.level)
+        self._story = np.zeros(len(self._fits), np.float32)
+        if report := self.text.report:
+            scope = Q(report__story=report.story_id) if report.story_id else Q(report=report)
+            related = Text.objects.filter(scope).values_list("pk", "report_id")
+            self._story[self.likeness.places([pk for pk, _ in related])] = _SAME_STORY
+            same = [pk for pk, report_id in related if report_id == report.pk]
+            self._story[self.likeness.places(same)] = _SAME_REPORT
+
+    def for_score(self, share: float, limit: int) -> list[Text]:
+        """`share` is where the target lies on the scale, from 0 to 1."""
+        cosines = self.likeness.cosines
+        if share > 0.85:
+            return self._best(
+                (cosines + self._story) * np.where(self._fits, 1, _OTHER_LEVEL), limit
+            )
+        if share > 0.6:
+            # The same event, but not the text that says just the same.
+            likeness = np.minimum(cosines, 2 * _PROBABLY_SAME_EVENT - cosines)
+            merit = likeness + _SAME_STORY * (self._story > 0)
+            return self._best(merit * np.where(self._fits, 1, _OTHER_LEVEL), limit)
+        is_other_event = (self._story == 0) & (cosines < _PROBABLY_SAME_EVENT)
+        # The same topic lies at the top of what other events reach, and unrelated at nothing.
+        top = cosines.max(where=is_other_event & self._fits, initial=0)
+        wanted = top * min(share / 0.5, 1) ** 1.5
+        shuffle = np.random.default_rng(self.text.pk).random(len(cosines), np.float32) / 1000
+        merit = shuffle - abs(cosines - wanted) - 0.5 * ~self._fits
+        return self._best(np.where(is_other_event, merit, -np.inf), limit)
+
+    def lookalikes(self, limit: int) -> list[Text]:
+        """Many shared words, but another story."""
+        cosines = self.likeness.cosines * np.where(self._fits, 1, _OTHER_LEVEL)
+        return self._best(np.where((self._story == 0) & (cosines > 0), cosines, -np.inf), limit)
+
+    def far_in_story(self, limit: int) -> list[Text]:
+        """The same story, but few shared words."""
+        merit = -self.likeness.cosines - 0.5 * ~self._fits
+        return self._best(np.where(self._story > 0, merit, -np.inf), limit)
+
+    def _best(self, merit: Merit, limit: int) -> list[Text]:
+        """The index does not know what is free, so the database sifts ever longer lists."""
+        found: list[Text] = []
+        for size in _CANDIDATES:
+            top = (
+                np.argpartition(-merit, size)[:size] if size < len(merit) else np.arange(len(merit))
+            )
+            top = top[np.argsort(-merit[top], kind="stable")]
+            ids = self.likeness.ids[top[merit[top] > -np.inf]].tolist()
+            free = set(self.candidates.filter(pk__in=ids).values_list("pk", flat=True))
+            chosen = [pk for pk in ids if pk in free and pk != self.text.pk][:limit]
+            if len(chosen) == limit or len(ids) < size or size == _CANDIDATES[-1]:
+                texts = Text.objects.select_related("report").in_bulk(chosen)
+                found = [texts[pk] for pk in chosen]
+                break
+        return found
+
+
+def near_duplicates(project: Project, text: Text) -> QuerySet[Text]:
+    likeness = likeness_to(project, text)
+    close = likeness.ids[likeness.cosines >= NEAR_DUPLICATE][:1000].tolist()
+    return project.texts.filter(pk__in=close).exclude(pk=text.pk)

@@ -1,0 +1,77 @@
+from django import forms
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.forms import cleaned, errors_as_messages
+from annotation.calibration import PAIRS_PER_SCORE, give_verdict, submissions
+from annotation.guidelines import current_guideline, promote
+from annotation.models import Draft
+from annotation.rounds import open_round, set_open, start_round
+from annotation.views.common import DecisionForm, page_of
+from corpus.access import Access, lead_view, member_view
+from corpus.models import Pair, Round
+
+
+def _back(request: HttpRequest, access: Access) -> HttpResponse:
+    return redirect(reverse("calibration", args=[access.project.slug], query=request.GET))
+
+
+@member_view
+def calibration(request: HttpRequest, access: Access) -> HttpResponse:
+    project = access.project
+    drafts = submissions(access)
+    round_ = open_round(project, Round.Kind.CALIBRATION)
+    verdict = request.GET.get("verdict")
+    counts = dict(drafts.order_by().values_list("verdict").annotate(Count("pk")))
+    context: dict[str, object] = {
+        "round": round_,
+        "per_score": PAIRS_PER_SCORE,
+        "wanted": PAIRS_PER_SCORE * len(project.scale.targets) * project.pairings.count(),
+        "verdict": verdict,
+        "verdicts": [
+            (value, label, counts.get(value, 0)) for value, label in Draft.Verdict.choices
+        ],
+        "page": page_of(request, drafts.filter(verdict=verdict) if verdict in counts else drafts),
+        "examples": [each["pair"] for each in current_guideline(project).examples],
+    }
+    if access.is_lead and round_:
+        in_round = Q(drafts__pair__round=round_, drafts__pair__state=Pair.State.ACTIVE)
+        team = project.members.filter(annotates=True)
+        context["team"] = team.annotate(submitted=Count("drafts", filter=in_round)).order_by("pk")
+    return render(request, "annotation/calibration.html", context)
+
+
+@require_POST
+@lead_view
+def switch(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.POST.get("command") == "open":
+        start_round(access, kind=Round.Kind.CALIBRATION)
+    elif round_ := open_round(access.project, Round.Kind.CALIBRATION):
+        set_open(access, round_=round_, is_open=False)
+    return _back(request, access)
+
+
+@require_POST
+@lead_view
+def judge(request: HttpRequest, access: Access, pair_id: int) -> HttpResponse:
+    draft = get_object_or_404(submissions(access), pk=pair_id)
+    with errors_as_messages(request):
+        given = cleaned(DecisionForm(request.POST))
+        give_verdict(access, draft=draft, agreed_score=given["value"], feedback=given["comment"])
+    return _back(request, access)
+
+
+@require_POST
+@lead_view
+def promote_pairs(request: HttpRequest, access: Access) -> HttpResponse:
+    form = forms.Form(request.POST)
+    form.fields["pairs"] = forms.ModelMultipleChoiceField(submissions(access), required=False)
+    with errors_as_messages(request):
+        promote(access, drafts=list(cleaned(form)["pairs"]))
+        messages.success(request, _("The pairs are now examples in the guidelines."))
+    return _back(request, access)

@@ -1,0 +1,79 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from accounts.forms import cleaned, errors_as_messages, posted
+from annotation.models import Assignment
+from annotation.rounds import MAX_REPEAT_PERCENT, set_method, set_open, set_rules, start_round
+from corpus.access import Access, lead_view
+from corpus.models import Project, Round
+
+
+class MethodForm(forms.Form):
+    quota = forms.IntegerField(
+        label=_("Pairs to build, per annotator and pairing"), min_value=1, max_value=100_000
+    )
+    gold_rule = forms.ChoiceField(label=_("Gold is"), choices=Project.Gold)
+
+
+class RulesForm(forms.Form):
+    annotators_per_pair = forms.IntegerField(
+        label=_("Annotators a pair"),
+        required=False,
+        min_value=1,
+        max_value=1000,
+        widget=forms.NumberInput({"placeholder": _("All")}),
+    )
+    repeat_percent = forms.IntegerField(
+        label=_("Hidden repeats, in percent"), min_value=0, max_value=MAX_REPEAT_PERCENT
+    )
+
+
+@lead_view
+def rounds(request: HttpRequest, access: Access) -> HttpResponse:
+    project = access.project
+    form = MethodForm(
+        posted(request), initial={"quota": project.quota, "gold_rule": project.gold_rule}
+    )
+    if form.is_valid():
+        set_method(access, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect("rounds", project.slug)
+    rows = []
+    for round_ in project.rounds.filter(kind=Round.Kind.SCORING).reverse():
+        assignments = Assignment.objects.filter(pair__in=round_.pairs.in_corpus())
+        rows.append(
+            {
+                "round": round_,
+                "form": RulesForm(
+                    initial=forms.model_to_dict(round_), auto_id=f"round-{round_.pk}-%s"
+                ),
+                "pairs": round_.pairs.in_corpus().count(),
+                "scored": assignments.exclude(value=None).count(),
+                "left": assignments.filter(value=None, is_withdrawn=False).count(),
+            }
+        )
+    return render(request, "annotation/rounds.html", {"form": form, "rows": rows})
+
+
+@require_POST
+@lead_view
+def new_round(request: HttpRequest, access: Access) -> HttpResponse:
+    start_round(access, kind=Round.Kind.SCORING)
+    return redirect("rounds", access.project.slug)
+
+
+@require_POST
+@lead_view
+def change_round(request: HttpRequest, access: Access, number: int) -> HttpResponse:
+    round_ = get_object_or_404(access.project.rounds, kind=Round.Kind.SCORING, number=number)
+    with errors_as_messages(request):
+        if (command := request.POST.get("command")) in ("close", "open"):
+            set_open(access, round_=round_, is_open=command == "open")
+        else:
+            set_rules(access, round_=round_, **cleaned(RulesForm(request.POST)))
+        messages.success(request, _("Saved."))
+    return redirect("rounds", access.project.slug)

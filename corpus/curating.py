@@ -1,0 +1,89 @@
+"""Correct, trim and discard the pool's free texts."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from accounts.errors import InputError
+from corpus.access import Access
+from corpus.models import Project, Text
+from corpus.pool import new_text
+from corpus.text.levels import RULES, sentence_ends, suggest_level
+
+TRIMMED = gettext_noop("Replaced by a trimmed copy")
+UNTRIMMED = gettext_noop("Replaced by the original")
+
+
+def levels_of(project: Project) -> list[str]:
+    own = [level for each in project.pairings.all() for level in (each.level1, each.level2)]
+    return list(dict.fromkeys([*own, *RULES]))
+
+
+def _free_text(access: Access, text: Text) -> Text:
+    access.require_builder()
+    access.project.lock()
+    current = access.project.texts.filter(pk=text.pk, pair=None).first()
+    if current is None:
+        raise InputError(_("That text is now used in a pair, so it cannot be changed."))
+    return current
+
+
+@transaction.atomic
+def set_level(access: Access, *, text: Text, level: str) -> None:
+    text = _free_text(access, text)
+    if level not in levels_of(access.project):
+        raise InputError(_("Choose one of the project's types."))
+    access.record("text.typed", text=text.pk, previous=text.level, level=level)
+    text.level = level
+    text.save(update_fields=["level"])
+
+
+@transaction.atomic
+def discard(access: Access, *, text: Text, reason: str) -> None:
+    text = _free_text(access, text)
+    if not reason.strip():
+        raise InputError(_("Say why the text is discarded."))
+    text.discard_reason = reason.strip()
+    text.save(update_fields=["discard_reason"])
+    access.record("text.discarded", text=text.pk, reason=text.discard_reason)
+
+
+def trim_points(text: Text) -> list[int]:
+    """The lengths to which it can be cut: the ends of its complete sentences."""
+    return [end for end in sentence_ends(text.content) if end < len(text.content.rstrip())]
+
+
+@transaction.atomic
+def trim(access: Access, *, text: Text, length: int) -> Text:
+    """Put a shortened copy into the pool in place of the original, which is kept."""
+    text = _free_text(access, text)
+    if text.discard_reason or length not in trim_points(text):
+        raise InputError(_("A text can be trimmed only after one of its complete sentences."))
+    original = text.trimmed_from or text
+    copy = new_text(access.project, text.content[:length], suggest_level(text.content[:length]))
+    twin = access.project.texts.filter(fingerprint=copy.fingerprint).first()
+    if twin and twin.trimmed_from != original:
+        raise InputError(_("Trimmed like that, it is the same as another text of the project."))
+    copy = twin or copy
+    copy.report, copy.slot, copy.trimmed_from = text.report, text.slot, original
+    copy.discard_reason, text.discard_reason = "", TRIMMED
+    copy.save()
+    text.save(update_fields=["discard_reason"])
+    access.record("text.trimmed", text=text.pk, copy=copy.pk)
+    return copy
+
+
+@transaction.atomic
+def restore(access: Access, *, text: Text) -> None:
+    """Bring a text back. Of an original and its trimmed copies, only one is ever in use."""
+    text = _free_text(access, text)
+    original = text.trimmed_from or text
+    others = (original.trims.all() | Text.objects.filter(pk=original.pk)).exclude(pk=text.pk)
+    if others.exclude(pair=None).exists():
+        raise InputError(_("Another version of this text is used in a pair."))
+    others.filter(discard_reason="").update(
+        discard_reason=TRIMMED if text.trimmed_from else UNTRIMMED
+    )
+    text.discard_reason = ""
+    text.save(update_fields=["discard_reason"])
+    access.record("text.restored", text=text.pk)

@@ -1,0 +1,61 @@
+"""A tf-idf index of texts over word prefixes, which stand in for stems in any language."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+
+from corpus.text.folding import words
+
+_FIRST_UNSPACED_SCRIPT = "\u2e80"
+
+
+def _features(folded: str) -> list[str]:
+    features: list[str] = []
+    for word in words(folded):
+        if word[-1] < _FIRST_UNSPACED_SCRIPT:
+            features += (word[:3], word[:4], word[:5])
+        else:
+            features += (word[start : start + 2] for start in range(len(word)))
+    return features
+
+
+_HASHER = HashingVectorizer(
+    analyzer=_features,
+    n_features=2**19,
+    binary=True,
+    norm=None,
+    alternate_sign=False,
+    dtype=np.float32,
+)
+
+
+class TextIndex:
+    """Takes folded texts. Those added later are weighted by the idf of the first ones."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        counts = _HASHER.transform(texts)
+        self._weigher = TfidfTransformer().fit(counts)
+        # A row per feature, so that a query reads only the texts that share something with it.
+        self._first = self._weigher.transform(counts).T.tocsr()
+        self._later = sparse.csr_matrix((0, counts.shape[1]), dtype=np.float32)
+
+    def vectors(self, texts: Iterable[str]) -> sparse.csr_matrix:
+        return self._weigher.transform(_HASHER.transform(texts))
+
+    def add(self, texts: Iterable[str]) -> None:
+        self._later = sparse.vstack([self._later, self.vectors(texts)], format="csr")
+
+    @property
+    def is_stale(self) -> bool:
+        return bool(self._later.shape[0] > self._first.shape[1] / 10)
+
+    def cosines(self, text: str) -> NDArray[np.float32]:
+        """The text's cosine with each indexed one, in the order they were given."""
+        query = self.vectors([text])
+        found = query.data @ self._first[query.indices]
+        if self._later.shape[0]:
+            return np.concatenate([found, self._later @ query.toarray()[0]])
+        return np.asarray(found)

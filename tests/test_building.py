@@ -1,0 +1,178 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import IntegrityError, connection, transaction
+from django.http import Http404, QueryDict
+
+from accounts.errors import InputError
+from annotation.bench import Bench
+from annotation.building import dissolve_pair, quota_bars
+from annotation.scoring import answer, upcoming
+from corpus import curating
+from corpus.models import Pair, Text
+from corpus.pool import add_report, new_text
+from corpus.text.highlighting import mark_shared
+
+
+def bench(access, **parameters):
+    query = QueryDict(mutable=True)
+    query.update({name: str(getattr(value, "pk", value)) for name, value in parameters.items()})
+    return Bench(access, query)
+
+
+@pytest.fixture
+def offered(first, pool):
+    """The names of the texts on each shelf of the workbench."""
+    names = {text.pk: name for name, text in pool.items()}
+
+    def look(target=4, **parameters):
+        shelves = bench(first, **parameters).shelves(target)
+        found = [[names.get(text.pk) for text in shelf.texts] for shelf in shelves]
+        return found if len(found) > 1 else found[0]
+
+    return look
+
+
+def add_headline(project, headline):
+    url = f"https://outlet-{project.reports.count()}.example/"
+    return add_report(project, url=url, headline=headline, subhead="", intro="", published=None)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_two_simultaneous_clicks_one_gets_the_text(first, second, build):
+    together = Barrier(2)
+
+    def click(access, partner):
+        together.wait()
+        try:
+            return build(access, "bees.headline", partner)
+        except InputError:
+            return None
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as threads:
+        built = list(threads.map(click, (first, second), ("bees.subhead", "pool.subhead")))
+    assert built.count(None) == 1
+    assert (Pair.objects.count(), Text.objects.exclude(pair=None).count()) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    "slots", [("bees.subhead", "pool.intro"), ("pool.subhead", "pool.subhead")]
+)
+def test_a_text_cannot_return_on_the_other_side(first, build, slots):
+    build(first, "bees.headline", "bees.subhead")
+    with pytest.raises(InputError):
+        build(first, *slots)
+    assert Pair.objects.count() == 1
+
+
+def test_the_database_refuses_a_twin(lead, pool):
+    add_headline(lead.project, "Жетва у Бачкој")
+    assert not add_headline(lead.project, "ZETVA, u Backoj!").texts.exists()
+    with pytest.raises(IntegrityError), transaction.atomic():
+        new_text(lead.project, "žetva u bačkoj", "phrase").save()
+
+
+def test_a_near_duplicate_of_a_used_text_gets_a_warning(first, build, pool):
+    build(first, "library1.headline", "bees.subhead")
+    close = add_headline(first.project, "Longer opening hours at the city's library").texts.get()
+    assert "Longer opening hours at the city library" in bench(first, first=close).slots[0].warning
+    assert not bench(first, first=pool["choir.headline"]).slots[0].warning
+
+
+def test_filters(offered, pool):
+    assert offered(q="bridge", level="phrase") == ["bridge3.headline", "bridge2.headline"]
+    assert offered(q="apricot", outlet="herald.example") == ["frost2.intro"]
+    assert offered(since="2026-04-20", until="2026-04-20", level="paragraph") == ["harvest.intro"]
+    story = pool["bridge1.intro"].report.story_id
+    assert offered(story=story, level="phrase") == ["bridge2.headline", "bridge1.headline"]
+
+
+def test_suggestions_follow_the_target(offered, pool):
+    anchor = pool["bridge1.headline"]
+    assert offered(4, first=anchor)[:2] == ["bridge1.subhead", "bridge2.subhead"]
+    assert offered(3, first=anchor)[0] == "bridge2.subhead"
+    middle = offered(2, first=anchor)
+    assert middle[0] == "storm2.subhead"
+    assert not any(name.startswith(("bridge1", "bridge2")) for name in middle)
+    for name in offered(0, first=anchor):
+        assert not any(kind for _, kind in mark_shared(pool[name].content, anchor.content))
+
+
+def test_hard_pairs(offered, pool):
+    lookalikes, same_story = offered(first=pool["bridge2.headline"], hard=1)
+    assert lookalikes[0].startswith("bridge3")
+    assert {name[:7] for name in same_story} == {"bridge1", "bridge2"}
+
+
+def test_suggestions_leave_out_used_texts_and_take_in_new_ones(offered, first, build, pool):
+    anchor = pool["bridge1.headline"]
+    offered(first=anchor)
+    build(first, "bees.headline", "bridge1.subhead")
+    assert "bridge1.subhead" not in offered(first=anchor)
+    new = add_headline(first.project, "There is a new footbridge over the river.").texts.get()
+    assert bench(first, first=anchor).shelves(4)[0].texts[0] == new
+
+
+def test_shared_words_and_names_in_either_script():
+    pieces = mark_shared("Požar u Kragujevcu, šteta 3.000 evra", "У центру Крагујевца пожар: 3.000")
+    marked = [(piece, kind) for piece, kind in pieces if kind]
+    assert marked == [("Požar", "word"), ("Kragujevcu", "name"), ("3.000", "name")]
+
+
+def test_trimming_keeps_the_original_and_uses_it_up(first, pool, build):
+    text = add_headline(
+        first.project, "Pada sneg. Putevi su 19. januara zatvoreni. Ekipe su na"
+    ).texts.get()
+    assert [text.content[:end] for end in curating.trim_points(text)][-1].endswith("zatvoreni.")
+    with pytest.raises(InputError, match="complete sentences"):
+        curating.trim(first, text=text, length=5)
+    pool["copy"] = copy = curating.trim(first, text=text, length=43)
+    assert (copy.trimmed_from.content, copy.report) == (text.content, text.report)
+    pool["original"] = text
+    with pytest.raises(InputError, match="used or discarded"):
+        build(first, "bees.headline", "original")
+    build(first, "bees.headline", "copy")
+    with pytest.raises(InputError, match="Another version"):
+        curating.restore(first, text=text)
+
+
+def test_trimming_cannot_make_a_twin(first, pool):
+    add_headline(first.project, "Swimmers must wait until July for the outdoor pool")
+    with pytest.raises(InputError, match="same as another text"):
+        curating.trim(first, text=pool["pool.intro"], length=51)
+
+
+def test_the_histogram_names_the_short_score(first, build):
+    for story, score in (("bees", 4), ("pool", 3), ("choir", 1), ("storks", 0), ("school", 4)):
+        pair = build(first, f"{story}.headline", f"{story}.subhead", score)
+    bars = quota_bars(first, pair.pairing, None)
+    assert [(bar.built, bar.wanted) for bar in bars] == [
+        (1, 40),
+        (1, 40),
+        (0, 40),
+        (1, 40),
+        (2, 40),
+    ]
+    assert [bar.score for bar in bars if bar.is_shortest] == [2]
+
+
+def test_dissolving_frees_the_texts_until_someone_scores(first, second, build):
+    dissolve_pair(first, pair=build(first, "bees.headline", "bees.subhead"))
+    assert upcoming(second, 5) == []
+    pair = build(first, "bees.headline", "bees.subhead")
+    with pytest.raises(Http404):
+        dissolve_pair(second, pair=pair)
+    answer(second, assignment=upcoming(second, 1)[0], value=4)
+    with pytest.raises(InputError, match="only a lead"):
+        dissolve_pair(first, pair=pair)
+
+
+def test_a_score_on_its_way_never_lands_on_the_edited_pair(first, second, build):
+    old = build(first, "bees.headline", "bees.subhead")
+    (on_screen,) = upcoming(second, 5)
+    new = build(first, "bees.headline", "pool.subhead", replacing=old)
+    answer(second, assignment=on_screen, value=4)
+    assert [(each.pair, each.value) for each in upcoming(second, 5)] == [(new, None)]
