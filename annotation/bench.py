@@ -1,7 +1,7 @@
 """The workbench's state, which lives in its address, and the texts that it offers."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from django import forms
@@ -14,6 +14,7 @@ from annotation.suggesting import Partners, near_duplicates
 from corpus.access import Access
 from corpus.curating import levels_of, trim_points
 from corpus.forms import PairingField
+from corpus.likeness import likeness_to
 from corpus.models import Pair, Pairing, Text
 from corpus.search import search
 from corpus.templatetags.figures import term
@@ -103,6 +104,7 @@ class Bench:
         self.second: Text | None = self.chosen.get("second")
         self.replacing: Pair | None = self.chosen.get("replacing")
         self.anchor = self.first or self.second
+        self._likeness = cache(partial(likeness_to, self.project))
         self.page: int = self.chosen.get("page") or 1
 
     @property
@@ -129,7 +131,7 @@ class Bench:
         for slot in slots:
             if slot.text:
                 slot.is_taken = slot.text.pair_id not in own or bool(slot.text.discard_reason)
-                close = near_duplicates(self.project, slot.text)
+                close = near_duplicates(slot.text, self._likeness(slot.text))
                 used = close.filter(pair__isnull=False).exclude(pair__in=own[1:]).first()
                 if used:
                     slot.warning = _("Nearly the same as a text that is already used: “%s”") % used
@@ -150,7 +152,7 @@ class Bench:
             return [Shelf("", shown[:PAGE_SIZE], has_more=len(shown) > PAGE_SIZE)]
         assert self.anchor
         level = self.pairing.level2 if self.first else self.pairing.level1
-        partners = Partners(self.project, self.anchor, level, texts)
+        partners = Partners(self.anchor, self._likeness(self.anchor), level, texts)
         if self.chosen.get("hard"):
             return [
                 Shelf(str(_("Lookalikes from other stories")), partners.lookalikes(6)),

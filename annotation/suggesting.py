@@ -6,14 +6,16 @@ import numpy as np
 from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 
-from corpus.likeness import Likeness, likeness_to
-from corpus.models import Project, Text
+from corpus.likeness import Likeness
+from corpus.models import Text
+from corpus.text.levels import PARAGRAPH, PHRASE
 
 NEAR_DUPLICATE = 0.8
 # Texts of two stories that are this alike are probably about one event after all.
 _PROBABLY_SAME_EVENT = 0.45
 # A text of another suggested type can be the right partner, since the suggestion can be wrong.
 _OTHER_LEVEL = 0.6
+_NEVER_MISTAKEN_FOR = {PHRASE: PARAGRAPH, PARAGRAPH: PHRASE}
 _SAME_REPORT, _SAME_STORY = 0.2, 0.15
 _CANDIDATES = (60, 600, 6000)
 
@@ -24,14 +26,16 @@ Merit = NDArray[np.floating]
 class Partners:
     """`candidates` are the texts that may be offered: free, and within the builder's filters."""
 
-    project: Project
     text: Text
+    likeness: Likeness
     level: str
     candidates: QuerySet[Text]
 
     def __post_init__(self) -> None:
-        self.likeness: Likeness = likeness_to(self.project, self.text)
         self._fits = self.likeness.is_level(self.level)
+        self._level_weight = np.where(self._fits, np.float32(1), np.float32(_OTHER_LEVEL))
+        if self.level in _NEVER_MISTAKEN_FOR:
+            self._level_weight[self.likeness.is_level(_NEVER_MISTAKEN_FOR[self.level])] = 0
         self._story = np.zeros(len(self._fits), np.float32)
         if report := self.text.report:
             scope = Q(report__story=report.story_id) if report.story_id else Q(report=report)
@@ -44,14 +48,11 @@ class Partners:
         """`share` is where the target lies on the scale, from 0 to 1."""
         cosines = self.likeness.cosines
         if share > 0.85:
-            return self._best(
-                (cosines + self._story) * np.where(self._fits, 1, _OTHER_LEVEL), limit
-            )
+            return self._most(cosines + self._story, limit)
         if share > 0.6:
             # The same event, but not the text that says just the same.
             likeness = np.minimum(cosines, 2 * _PROBABLY_SAME_EVENT - cosines)
-            merit = likeness + _SAME_STORY * (self._story > 0)
-            return self._best(merit * np.where(self._fits, 1, _OTHER_LEVEL), limit)
+            return self._most(likeness + _SAME_STORY * (self._story > 0), limit)
         is_other_event = (self._story == 0) & (cosines < _PROBABLY_SAME_EVENT)
         # The same topic lies at the top of what other events reach, and unrelated at nothing.
         top = cosines.max(where=is_other_event & self._fits, initial=0)
@@ -62,33 +63,35 @@ class Partners:
 
     def lookalikes(self, limit: int) -> list[Text]:
         """Many shared words, but another story."""
-        cosines = self.likeness.cosines * np.where(self._fits, 1, _OTHER_LEVEL)
-        return self._best(np.where((self._story == 0) & (cosines > 0), cosines, -np.inf), limit)
+        return self._most(self.likeness.cosines * (self._story == 0), limit)
 
     def far_in_story(self, limit: int) -> list[Text]:
         """The same story, but few shared words."""
         merit = -self.likeness.cosines - 0.5 * ~self._fits
         return self._best(np.where(self._story > 0, merit, -np.inf), limit)
 
+    def _most(self, likeness: Merit, limit: int) -> list[Text]:
+        merit = likeness * self._level_weight
+        return self._best(np.where(merit > 0, merit, -np.inf), limit)
+
     def _best(self, merit: Merit, limit: int) -> list[Text]:
         """The index does not know what is free, so the database sifts ever longer lists."""
-        found: list[Text] = []
+        places = np.flatnonzero(merit > -np.inf)
         for size in _CANDIDATES:
             top = (
-                np.argpartition(-merit, size)[:size] if size < len(merit) else np.arange(len(merit))
+                places[np.argpartition(-merit[places], size)[:size]]
+                if size < len(places)
+                else places
             )
-            top = top[np.argsort(-merit[top], kind="stable")]
-            ids = self.likeness.ids[top[merit[top] > -np.inf]].tolist()
+            ids = self.likeness.ids[top[np.argsort(-merit[top], kind="stable")]].tolist()
             free = set(self.candidates.filter(pk__in=ids).values_list("pk", flat=True))
             chosen = [pk for pk in ids if pk in free and pk != self.text.pk][:limit]
-            if len(chosen) == limit or len(ids) < size or size == _CANDIDATES[-1]:
-                texts = Text.objects.select_related("report").in_bulk(chosen)
-                found = [texts[pk] for pk in chosen]
+            if len(chosen) == limit or size >= len(places):
                 break
-        return found
+        texts = Text.objects.select_related("report").in_bulk(chosen)
+        return [texts[pk] for pk in chosen]
 
 
-def near_duplicates(project: Project, text: Text) -> QuerySet[Text]:
-    likeness = likeness_to(project, text)
+def near_duplicates(text: Text, likeness: Likeness) -> QuerySet[Text]:
     close = likeness.ids[likeness.cosines >= NEAR_DUPLICATE][:1000].tolist()
-    return project.texts.filter(pk__in=close).exclude(pk=text.pk)
+    return Text.objects.filter(pk__in=[pk for pk in close if pk != text.pk])

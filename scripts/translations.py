@@ -22,8 +22,8 @@ CYRILLIC = Path("locale/sr/LC_MESSAGES/django.mo")
 # Placeholders, and the names and codes that stay in Latin letters.
 _KEPT = re.compile(
     r"(%\(\w+\)[sd]|%s|\{[^}]*\}|--[\w-]+|https?://|„(?:pair|text1|scores)[^“]*“|robots\.txt|"
-    r"\b(?:JSON Lines|Markdown|SemEval|overlap|phrase-sentence|word-phrase|sr-latn|pair|annotator|"
-    r"score|model-[abc]|[A-Z]{2,}|sr|en|de|r|id|Excel)\b)"
+    r"\b(?:JSON Lines|Markdown|SemEval|overlap|sr-latn|pair|annotator|"
+    r"score|model-[abc]|[A-Z]{2,}|sr|en|de|r)\b)"
 )
 
 

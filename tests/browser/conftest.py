@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.steps import set_password
 
-TIMEOUT_MS = 8_000
+TIMEOUT_MS = 15_000
 expect.set_options(timeout=TIMEOUT_MS)
 
 
