@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from markdown_it import MarkdownIt
 
 from accounts.errors import InputError
@@ -19,6 +20,20 @@ from corpus.text.levels import RULES
 
 # No HTML, so that a text stays text; no images, so that a page asks nothing of other sites.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+
+_DEFINITIONS = {
+    "very similar": gettext_lazy(
+        "Both tell of the same thing, and the shorter text misses no main point."
+    ),
+    "somewhat similar": gettext_lazy(
+        "They share the main event or idea, but one adds or changes something important."
+    ),
+    "somewhat related, not similar": gettext_lazy(
+        "They share a topic or participants, but say different things."
+    ),
+    "slightly related": gettext_lazy("They touch the same broad field, and little else."),
+    "unrelated": gettext_lazy("They have neither a topic nor a field in common."),
+}
 
 
 def as_html(markdown: str) -> SafeString:
@@ -35,8 +50,9 @@ def current_guideline(project: Project) -> Guideline:
 
 def _starter(project: Project) -> dict[str, str]:
     levels = {level for each in project.pairings.all() for level in (each.level1, each.level2)}
+    labels = [(value, project.labels.get(value, "")) for value in project.scale.targets[::-1]]
     context = {
-        "scores": [(value, project.labels.get(value, "")) for value in project.scale.targets[::-1]],
+        "scores": [(value, label, _DEFINITIONS.get(label)) for value, label in labels],
         "rules": {level: rule for level, rule in RULES.items() if level in levels},
     }
     texts = {}

@@ -2,17 +2,22 @@
 
 import tomllib
 from importlib.resources import files
+from itertools import cycle
 from typing import Any
 
 from django.db import transaction
 
 from accounts.models import User
 from annotation.building import build_pair
+from annotation.calibration import give_verdict
+from annotation.guidelines import promote
+from annotation.practice import start_practice
+from annotation.rounds import set_open, start_round
 from annotation.scoring import answer
 from annotation.team import enrol, take_part
 from corpus.access import Access
-from corpus.models import Member, Project, Text
-from corpus.pool import add_report
+from corpus.models import Member, Project, Round, Text
+from corpus.pool import add_report, new_text
 from corpus.projects import create_project, find_pairing
 from corpus.scales import PRESETS
 from corpus.stories import link_stories
@@ -38,6 +43,7 @@ def open_demo(*, user: User) -> Project:
         Access(project, member=enrol(access, name=name, role=Member.Role.ANNOTATOR))
         for name in _LABELLERS
     ]
+    _calibrate(access, labellers, sample["calibration"])
     for number, (first, second, initial, scores) in enumerate(sample["pairs"]):
         name = "phrase-sentence" if first.endswith("headline") else "sentence-paragraph"
         pair = build_pair(
@@ -53,6 +59,28 @@ def open_demo(*, user: User) -> Project:
     for pairing in project.pairings.all():
         enqueue(create_experiment(access, pairing=pairing, model="overlap", folds=10, seeds=1).job)
     return project
+
+
+def _calibrate(lead: Access, labellers: list[Access], rows: list[list[Any]]) -> None:
+    project = lead.project
+    pairing = find_pairing(project, "phrase-sentence")
+    round_ = start_round(lead, kind=Round.Kind.CALIBRATION)
+    examples = []
+    for builder, (text1, text2, initial, agreed, comment, is_example) in zip(
+        cycle(labellers), rows
+    ):
+        first, second = Text.objects.bulk_create(
+            [new_text(project, text1, pairing.level1), new_text(project, text2, pairing.level2)]
+        )
+        pair = build_pair(
+            builder, pairing=pairing, first=first, second=second, initial_score=initial
+        )
+        give_verdict(lead, draft=pair.draft, agreed_score=agreed, feedback=comment)
+        if is_example:
+            examples.append(pair.draft)
+    promote(lead, drafts=examples)
+    set_open(lead, round_=round_, is_open=False)
+    start_practice(lead, size=len(rows), pass_percent=60, is_gate=False)
 
 
 def _fill_pool(project: Project, reports: dict[str, dict[str, Any]]) -> dict[str, Text]:

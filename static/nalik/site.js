@@ -28,4 +28,7 @@ document.addEventListener("click", ({ target }) => {
   target.closest(".toasts .notice")?.remove();
 });
 
+const tab = document.querySelector(".top nav [aria-current]");
+tab?.parentElement.scrollTo(tab.offsetLeft - innerWidth / 3, 0);
+
 window.addEventListener("load", flush);

@@ -138,7 +138,8 @@ def test_calibration_guidelines_and_practice(lead, builder):
         row.get_by_role("button", name=verdict, exact=True).click()
         expect(row.locator(".tag")).to_have_text(tag)
         settled(lead)
-    lead.locator("li", has_text="Open-air cinema in the").get_by_label("Use as an example").check()
+    for box in lead.locator("li", has_not_text="Free eye").get_by_label("Use as an example").all():
+        box.check()
     inspect(lead, "calibration-lead")
     press(lead, "Add the ticked pairs to the guidelines")
 
@@ -147,11 +148,12 @@ def test_calibration_guidelines_and_practice(lead, builder):
     inspect(builder, "calibration-annotator")
     follow(builder, "Guidelines")
     expect(builder.locator("#guideline")).to_contain_text("A shared name is <b>not</b> enough.")
-    expect(builder.locator(".example")).to_contain_text("Open-air cinema")
+    expect(builder.locator(".example", has_text="Open-air cinema")).to_contain_text("A clear 4.")
     inspect(builder, "guidelines")
 
     press(lead, "Close the round")
     follow(lead, "Practice")
+    press(lead, "Close the round")
     lead.get_by_label("Annotators must pass").check()
     inspect(lead, "practice-setup")
     press(lead, "Open a practice round")
