@@ -42,6 +42,10 @@ class TextIndex:
         self._first = self._weigher.transform(counts).T.tocsr()
         self._later = sparse.csr_matrix((0, counts.shape[1]), dtype=np.float32)
 
+    @property
+    def first_vectors(self) -> sparse.csr_matrix:
+        return self._first.T.tocsr()
+
     def vectors(self, texts: Iterable[str]) -> sparse.csr_matrix:
         return self._weigher.transform(_HASHER.transform(texts))
 

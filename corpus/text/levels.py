@@ -1,9 +1,14 @@
-"""Suggest phrase, sentence or paragraph from punctuation and length, in any language."""
+"""Suggest phrase, sentence or paragraph, and say why."""
 
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+from accounts.wording import gettext as _
 from accounts.wording import gettext_noop
+from corpus.text.languages import language_for
+from corpus.text.languages.neutral import CLOSERS, FINAL_MARKS
 
 PHRASE = gettext_noop("phrase")
 SENTENCE = gettext_noop("sentence")
@@ -15,45 +20,48 @@ RULES = {
 }
 
 _LONGEST_PHRASE = 14
-_CLOSERS = "\"'”“’»«)]"
-_FINAL_MARKS = (".", "!", "?", "。", "！", "？")
-_STOP = re.compile(
-    rf"(?<=[\w%{re.escape(_CLOSERS)}])(?P<mark>[.!?…]+[{re.escape(_CLOSERS)}]*)"
-    r"\s+\W{0,3}(?P<following>\w)|[。！？](?=\w)"
-)
-_TITLE_OR_INITIAL = re.compile(r"\b[^\W\d][a-z]?$")
-
 # A block of another pairing must outweigh this many texts that look out of place.
 _BLOCK_COST = 10
 
 
-def sentence_ends(text: str) -> list[int]:
-    """Where each complete sentence ends. What follows the last one was cut off."""
-    ends = list(_inner_stops(text))
-    last = text.rstrip().rstrip(_CLOSERS)
-    if last.endswith(_FINAL_MARKS) and not last.endswith("..."):
-        ends.append(len(text.rstrip()))
-    return ends
+@dataclass(frozen=True)
+class Typing:
+    level: str
+    sentences: int = 0
+    verb: str | None = None
+    is_by_verbs: bool = False
+
+    @property
+    def reason(self) -> str:
+        if self.level == PARAGRAPH:
+            return _("complete sentences: {count}").format(count=self.sentences)
+        if self.verb:
+            return _("the finite verb “{verb}”").format(verb=self.verb)
+        return _("no finite verb found") if self.is_by_verbs else _("its length and punctuation")
 
 
-def _inner_stops(text: str) -> Iterator[int]:
-    for stop in _STOP.finditer(text):
-        following = stop["following"]
-        if following is None:
-            yield stop.end()
-            continue
-        before = _TITLE_OR_INITIAL.search(text[max(0, stop.start() - 3) : stop.start()])
-        is_abbreviation = before is not None and (before[0].istitle() or before[0] == "dr")
-        if not following.islower() and not following.isdigit() and not is_abbreviation:
-            yield stop.end("mark")
-
-
-def suggest_level(text: str) -> str:
-    ends_in_stop = text.rstrip().rstrip(_CLOSERS).endswith((*_FINAL_MARKS, "…"))
+def classify(text: str, language_tag: str = "") -> Typing:
+    language = language_for(language_tag)
+    text = unicodedata.normalize("NFC", text)
+    ends = language.sentence_ends(text)
     is_long = len(text.split()) > _LONGEST_PHRASE
-    if not ends_in_stop and not is_long:
-        return PHRASE
-    return PARAGRAPH if any(_inner_stops(text)) else SENTENCE
+    ending = text.rstrip().rstrip(CLOSERS)
+    is_punctuated = ending.endswith((*FINAL_MARKS, "…"))
+    verb = language.finite_verb(text, is_punctuated=is_punctuated)
+    if len(ends) > 1 and (verb or is_long or not language.knows_verbs):
+        return Typing(PARAGRAPH, len(ends))
+    if verb:
+        return Typing(SENTENCE, len(ends), verb)
+    # No list of verbs is complete, so a longer text with a full stop counts without one.
+    # The dot of an ordinal, as in "do 2023.", is no full stop.
+    is_stopped = bool(re.search(r"[^\d.]\.$", ending)) and len(text.split()) > _LONGEST_PHRASE / 2
+    if is_stopped if language.knows_verbs else (is_punctuated or is_long):
+        return Typing(SENTENCE, len(ends))
+    return Typing(PHRASE, is_by_verbs=language.knows_verbs)
+
+
+def suggest_level(text: str, language_tag: str = "") -> str:
+    return classify(text, language_tag).level
 
 
 def suggest_pairings(

@@ -1,0 +1,56 @@
+"""Any language, by punctuation alone. The other languages refine this."""
+
+import re
+
+CLOSERS = "\"'”“’»«)]"
+FINAL_MARKS = (".", "!", "?", "。", "！", "？")
+
+_STOP = re.compile(
+    rf"(?<=[\w%{re.escape(CLOSERS)}])\s?(?P<mark>[.!?…]+[{re.escape(CLOSERS)}]*)"
+    r"(?P<gap>\s*[^\w\s]{0,3}\s?)(?P<following>\w)|[。！？](?=\w)"
+)
+_LAST_WORD = re.compile(r"[\w.]*$")
+
+
+class Language:
+    knows_verbs = False
+
+    def finite_verb(self, text: str, *, is_punctuated: bool) -> str | None:
+        """The first finite verb. A final stop makes a doubtful word count as one."""
+        return None
+
+    def continues_after(self, word: str, rest: str) -> bool:
+        """Whether the full stop after `word` is inside a sentence, though a capital follows."""
+        return (
+            word == "dr" or (len(word) < 3 and word.istitle()) or "." in word.strip(".0123456789")
+        )
+
+    def sentence_ends(self, text: str) -> list[int]:
+        """Where each complete sentence ends. What follows the last one was cut off."""
+        ends = [
+            stop.end("mark") if stop["mark"] else stop.end()
+            for stop in _STOP.finditer(text)
+            if self._ends(text, stop)
+        ]
+        last = text.rstrip().rstrip(CLOSERS)
+        if last.endswith(FINAL_MARKS) and not last.endswith("..."):
+            ends.append(len(text.rstrip()))
+        return ends
+
+    def _ends(self, text: str, stop: re.Match[str]) -> bool:
+        if stop["mark"] is None:
+            return True
+        following, rest = stop["following"], text[stop.start("following") :]
+        word = _LAST_WORD.findall(text[max(0, stop.start() - 20) : stop.start()])[0]
+        if following.islower():
+            return False
+        if not stop["gap"] and not (
+            word[-2:].isalpha() and word[-2:].islower() and rest[:2].istitle()
+        ):
+            return False
+        if following.isdigit() and not (word.isalpha() and len(word) > 4):
+            return False
+        return stop["mark"] != "." or not self.continues_after(word, rest)
+
+
+LANGUAGE = Language()
