@@ -18,7 +18,7 @@ from corpus.likeness import likeness_to
 from corpus.models import Pair, Pairing, Text
 from corpus.search import search
 from corpus.templatetags.figures import term
-from corpus.text.levels import RULES
+from corpus.text.levels import RULES, Typing, classify
 
 PAGE_SIZE = 12
 _DATE = forms.DateInput({"type": "date"})
@@ -76,6 +76,11 @@ class Slot:
     @property
     def rule(self) -> str:
         return RULES.get(self.level, "")
+
+    @property
+    def typing(self) -> Typing:
+        assert self.text
+        return classify(self.text.content, self.text.language)
 
     @property
     def trims(self) -> list[tuple[int, str]]:

@@ -19,6 +19,7 @@ ACTIONS = {
     "member.annotates": _("Started annotating"),
     "member.retired": _("Retired"),
     "crawl.started": _("Crawl started"),
+    "profile.saved": _("Site profile saved"),
     "files.imported": _("Files imported"),
     "experiment.started": _("Experiment started"),
     "text.typed": _("Type corrected"),

@@ -7,12 +7,11 @@ import gzip
 import json
 import sys
 import unicodedata
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
-import trafilatura
-
-from scraping.extract import Extracted, decode_page, extract_page
+from scraping.extract.page import Extracted, decode_page, extract_page, trafilatura
 
 
 def normal(text: str | None) -> str:
@@ -41,25 +40,28 @@ def judge(found: Extracted, expected: dict[str, str]) -> dict[str, bool]:
     return verdict | {"subhead invented": bool(found.subhead)}
 
 
-def main(folder: Path, show_misses: bool) -> None:
-    pages = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+def verdicts(folder: Path, extractor: Callable[[str, str], Extracted]) -> dict[str, list[bool]]:
+    hits = defaultdict(list)
+    for name, expected in json.loads((folder / "expected.json").read_bytes()).items():
+        found = extractor(
+            decode_page(gzip.decompress((folder / name).read_bytes())), expected["url"]
+        )
+        for field, hit in judge(found, expected).items():
+            hits[field].append(hit)
+            if "--misses" in sys.argv and extractor is with_nalik and hit == ("invented" in field):
+                part = field.split()[0]
+                wanted = expected["first_paragraph" if part == "intro" else part]
+                print(f"{name} {field}\n  {getattr(found, part)!s:.110}\n  {wanted!s:.110}")
+    return hits
+
+
+def main(folder: Path) -> None:
     for extractor in (with_trafilatura, with_nalik):
-        hits: Counter[str] = Counter()
-        cases: Counter[str] = Counter()
-        for name, expected in pages.items():
-            html = decode_page(gzip.decompress((folder / name).read_bytes()))
-            found = extractor(html, expected["url"])
-            for field, hit in judge(found, expected).items():
-                hits[field] += hit
-                cases[field] += 1
-                if show_misses and extractor is with_nalik and hit == ("invented" in field):
-                    part = field.split()[0]
-                    wanted = expected["first_paragraph" if part == "intro" else part]
-                    print(f"{name} {field}\n  {getattr(found, part)!s:.110}\n  {wanted!s:.110}")
+        found = verdicts(folder, extractor)
         print(extractor.__name__.removeprefix("with_"))
-        for field, count in sorted(cases.items()):
-            print(f"  {field:17} {hits[field]:2} of {count}  {hits[field] / count:4.0%}")
+        for field, hits in sorted(found.items()):
+            print(f"  {field:17} {sum(hits):2} of {len(hits)}  {sum(hits) / len(hits):6.1%}")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), "--misses" in sys.argv)
+    main(Path(sys.argv[1]))

@@ -8,7 +8,8 @@ from accounts.errors import InputError
 from corpus.access import Access
 from corpus.models import Project, Text
 from corpus.pool import new_text
-from corpus.text.levels import RULES, sentence_ends, suggest_level
+from corpus.text.languages import language_for
+from corpus.text.levels import RULES, suggest_level
 
 TRIMMED = gettext_noop("Replaced by a trimmed copy")
 UNTRIMMED = gettext_noop("Replaced by the original")
@@ -50,7 +51,8 @@ def discard(access: Access, *, text: Text, reason: str) -> None:
 
 def trim_points(text: Text) -> list[int]:
     """The lengths to which it can be cut: the ends of its complete sentences."""
-    return [end for end in sentence_ends(text.content) if end < len(text.content.rstrip())]
+    ends = language_for(text.language).sentence_ends(text.content)
+    return [end for end in ends if end < len(text.content.rstrip())]
 
 
 @transaction.atomic
@@ -60,7 +62,8 @@ def trim(access: Access, *, text: Text, length: int) -> Text:
     if text.discard_reason or length not in trim_points(text):
         raise InputError(_("A text can be trimmed only after one of its complete sentences."))
     original = text.trimmed_from or text
-    copy = new_text(access.project, text.content[:length], suggest_level(text.content[:length]))
+    content = text.content[:length]
+    copy = new_text(access.project, content, suggest_level(content, text.language))
     twin = access.project.texts.filter(fingerprint=copy.fingerprint).first()
     if twin and twin.trimmed_from != original:
         raise InputError(_("Trimmed like that, it is the same as another text of the project."))

@@ -5,11 +5,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.errors import InputError
 from corpus.models import Pairing
-from corpus.projects import parse_pairing
+from corpus.projects import LANGUAGE_TAG, parse_pairing
 from corpus.scales import PRESETS, Design, Scale
 from corpus.templatetags.figures import pairing_name
-
-LANGUAGE_TAG = r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z"
 
 
 class PairingField(forms.ModelChoiceField[Pairing]):

@@ -108,7 +108,11 @@ class Report(models.Model):
     """A news report, as extracted from its page."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="reports")
-    url = models.URLField(max_length=2000)
+    # Empty for an uploaded report that names none.
+    url = models.URLField(max_length=2000, blank=True)
+    # Where an aggregator's report came from.
+    original_url = models.URLField(max_length=2000, blank=True)
+    language = models.CharField(max_length=15, blank=True)
     outlet = models.CharField(max_length=255)
     headline = models.TextField()
     subhead = models.TextField(blank=True)
@@ -116,19 +120,41 @@ class Report(models.Model):
     published = models.DateField(null=True)
     # The first report of the same event, which may be this one. Empty until stories are linked.
     story = models.ForeignKey("self", models.SET_NULL, null=True, related_name="story_reports")
+    # The first report with the same agency text.
+    copy_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="reprints")
     # Of the outlet and the texts, since one page often has several addresses.
     fingerprint = models.CharField(max_length=32)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["project", "url"], name="report_url_once"),
+            models.UniqueConstraint(
+                fields=["project", "url"], condition=~Q(url=""), name="report_url_once"
+            ),
             models.UniqueConstraint(fields=["project", "fingerprint"], name="report_once"),
         ]
-        indexes = [models.Index(fields=["project", "outlet"], name="report_outlets")]
+        indexes = [
+            models.Index(fields=["project", "outlet"], name="report_outlets"),
+            models.Index(fields=["project", "url"], name="report_urls"),
+        ]
 
     def __str__(self) -> str:
         return self.headline
+
+
+class StoryLink(models.Model):
+    """An aggregator's word that two addresses are about one event. One may be a story's page."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="story_links")
+    url = models.URLField(max_length=2000)
+    other_url = models.URLField(max_length=2000)
+    # Of both addresses, which together are too long for an index.
+    fingerprint = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "fingerprint"], name="story_link_once")
+        ]
 
 
 class Round(models.Model):
@@ -231,6 +257,10 @@ class Text(models.Model):
 
     def __str__(self) -> str:
         return self.content
+
+    @property
+    def language(self) -> str:
+        return self.project.language or (self.report.language if self.report else "")
 
 
 class Event(models.Model):

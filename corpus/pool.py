@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from django.db import transaction
 
+from corpus.formats.table import MAX_TEXT_LENGTH
 from corpus.models import Project, Report, Text
 from corpus.text.folding import fingerprint, fold
 from corpus.text.levels import suggest_level
@@ -23,20 +24,29 @@ def new_text(project: Project, content: str, level: str) -> Text:
 
 @transaction.atomic
 def add_report(
-    project: Project, *, url: str, headline: str, subhead: str, intro: str, published: date | None
+    project: Project,
+    *,
+    url: str,
+    headline: str,
+    subhead: str,
+    intro: str,
+    published: date | None,
+    outlet: str = "",
+    language: str = "",
+    original_url: str = "",
 ) -> Report | None:
     """None if the project has the report already. A text it already has is not added again."""
-    outlet = (urlsplit(url).hostname or "").removeprefix("www.")
+    outlet = outlet or (urlsplit(url).hostname or "").removeprefix("www.")
     mark = fingerprint(fold(f"{outlet} {headline} {subhead} {intro}"))
     project.lock()
-    if (
-        project.reports.filter(url=url).exists()
-        or project.reports.filter(fingerprint=mark).exists()
-    ):
+    known = project.reports
+    if known.filter(fingerprint=mark).exists() or (url and known.filter(url=url).exists()):
         return None
     report = project.reports.create(
         url=url,
-        outlet=outlet,
+        original_url=original_url,
+        outlet=outlet[:255],
+        language=language[:15],
         headline=headline,
         subhead=subhead,
         intro=intro,
@@ -45,9 +55,20 @@ def add_report(
     )
     texts = []
     for slot, content in zip(Text.Slot, (headline, subhead, intro), strict=True):
-        if content:
-            text = new_text(project, content, suggest_level(content))
+        if 0 < len(content) <= MAX_TEXT_LENGTH:
+            text = new_text(project, content, suggest_level(content, project.language or language))
             text.report, text.slot = report, slot
             texts.append(text)
     Text.objects.bulk_create(texts, ignore_conflicts=True)
     return report
+
+
+@transaction.atomic
+def add_plain_text(project: Project, content: str) -> bool:
+    """A text that belongs to no report. False if the project has it already."""
+    text = new_text(project, content, suggest_level(content, project.language))
+    project.lock()
+    if project.texts.filter(fingerprint=text.fingerprint).exists():
+        return False
+    text.save()
+    return True

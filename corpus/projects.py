@@ -15,6 +15,8 @@ from corpus.models import Member, Pairing, Project
 from corpus.scales import PRESETS, Design
 from corpus.text.folding import fold
 
+LANGUAGE_TAG = r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z"
+
 
 @transaction.atomic
 def create_project(
@@ -39,6 +41,14 @@ def set_scale(project: Project, design: Design) -> None:
     project.scale_low, project.scale_high, project.scale_step = scale.low, scale.high, scale.step
     project.score_labels = list(design.labels)
     project.save()
+
+
+def set_language(access: Access, *, language: str) -> None:
+    access.require_lead()
+    if not re.match(LANGUAGE_TAG, language):
+        raise InputError("A language is a code such as sr or en.")
+    access.project.language = language
+    access.project.save(update_fields=["language"])
 
 
 def _free_slug(name: str) -> str:

@@ -1,35 +1,126 @@
-"""Link the reports of one event, by the likeness of their texts within a few days."""
+"""Link the reports of one event, and fold agency copy that several outlets reprinted."""
+
+import hashlib
+from collections.abc import Iterable
+from datetime import date, timedelta
+from typing import Any
 
 from django.db import transaction
+from django.db.models import DateField, QuerySet
+from django.db.models.functions import Cast, Coalesce
+from django.utils.translation import gettext_noop
 
-from corpus.models import Project, Report
+from corpus.models import Project, Report, StoryLink, Text
 from corpus.text.folding import fold
 
-SAME_STORY_COSINE = 0.3
+SAME_STORY_COSINE = 0.25
 SAME_STORY_DAYS = 3
+SAME_COPY_COSINE = 0.85
+AGENCY_COPY = gettext_noop("Agency copy, kept from another outlet")
+
+# Likeness is judged a month at a time, so memory does not grow with the pool.
+_DAYS_AT_ONCE = 30
+_ROWS_AT_ONCE = 200
+
+
+def add_story_links(project: Project, links: Iterable[tuple[str, str]]) -> None:
+    rows = [
+        StoryLink(project=project, url=url, other_url=other, fingerprint=_mark(url, other))
+        for url, other in links
+    ]
+    StoryLink.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def _mark(url: str, other: str) -> str:
+    return hashlib.blake2b(f"{url} {other}".encode(), digest_size=16).hexdigest()
 
 
 def link_stories(project: Project) -> None:
-    """Give each unlinked report the story of the likest earlier one, or a story of its own."""
-    # Late, because scikit-learn takes a second to load and most commands never come here.
+    """An aggregator's links decide where there are any; otherwise likeness within a few days."""
+    reports = project.reports.annotate(day=Coalesce("published", Cast("created_at", DateField())))
+    linked = _aggregated(project)
+    new = reports.filter(story=None).order_by("day").values_list("day", flat=True)
+    start = new.first()
+    while start:
+        _link_by_likeness(reports, start, linked)
+        start = new.filter(day__gte=_shifted(start, _DAYS_AT_ONCE)).exclude(day=start).first()
+    stories = dict(project.reports.values_list("pk", "story_id")) if linked else {}
+    _save(
+        [Report(pk=pk, story_id=story) for pk, story in linked.items() if stories[pk] != story],
+        "story",
+    )
+
+
+def _shifted(day: date, days: int) -> date:
+    return date.min + timedelta(min(max(day.toordinal() - 1 + days, 0), date.max.toordinal() - 1))
+
+
+def _aggregated(project: Project) -> dict[int, int]:
+    """The story of each report that an aggregator linked: the first of its connected group."""
+    # Late, here and below: these take a second to load, and most commands never come here.
+    from scipy.cluster.hierarchy import DisjointSet
+
+    groups = DisjointSet()
+    for url, other in project.story_links.values_list("url", "other_url").iterator():
+        groups.add(url)
+        groups.add(other)
+        groups.merge(url, other)
+    firsts: dict[str, int] = {}
+    addresses = project.reports.order_by("pk").values_list("pk", "url")
+    return {
+        pk: firsts.setdefault(groups[url], pk) for pk, url in addresses.iterator() if url in groups
+    }
+
+
+def _link_by_likeness(reports: QuerySet[Any], start: date, linked: dict[int, int]) -> None:
     import numpy as np
 
     from corpus.text.index import TextIndex
 
-    if not project.reports.filter(story=None).exists():
-        return
-    reports = list(project.reports.order_by("pk"))
-    texts = [fold(f"{each.headline} {each.subhead} {each.intro}") for each in reports]
-    days = np.array([(each.published or each.created_at.date()).toordinal() for each in reports])
-    index = TextIndex(texts)
-    linked = []
-    for position, report in enumerate(reports):
-        if report.story_id is None:
-            is_near = abs(days[:position] - days[position]) <= SAME_STORY_DAYS
-            cosines = index.cosines(texts[position])[:position] * is_near
-            is_known = position and cosines.max() >= SAME_STORY_COSINE
-            report.story_id = reports[cosines.argmax()].story_id if is_known else report.pk
-            linked.append(report)
-    for start in range(0, len(linked), 500):
+    end = _shifted(start, _DAYS_AT_ONCE - 1)
+    span = {"day__range": (_shifted(start, -SAME_STORY_DAYS), _shifted(end, SAME_STORY_DAYS))}
+    near = list(reports.filter(**span).order_by("day", "pk"))
+    days = np.array([(each.published or each.created_at.date()).toordinal() for each in near])
+    index = TextIndex(fold(f"{each.headline} {each.subhead} {each.intro}") for each in near)
+    vectors = index.first_vectors
+    has_story = np.array([each.story_id is not None for each in near])
+    new = np.flatnonzero(~has_story & (days <= end.toordinal()))
+    for rows in np.array_split(new, len(new) // _ROWS_AT_ONCE + 1) if len(new) else ():
+        low, high = np.searchsorted(
+            days, [days[rows[0]] - SAME_STORY_DAYS, days[rows[-1]] + SAME_STORY_DAYS + 1]
+        )
+        for row, cosines in zip(rows, (vectors[rows] @ vectors[low:high].T).toarray(), strict=True):
+            cosines *= has_story[low:high] & (abs(days[low:high] - days[row]) <= SAME_STORY_DAYS)
+            report, likest = near[row], near[low + cosines.argmax()]
+            is_known = cosines.max() >= SAME_STORY_COSINE
+            report.story_id = linked.get(report.pk) or (likest.story_id if is_known else report.pk)
+            has_story[row] = True
+            if is_known and report.outlet != likest.outlet:
+                parts = [
+                    fold(getattr(each, slot))
+                    for each in (report, likest)
+                    for slot in Text.Slot.values
+                ]
+                own, theirs = index.vectors(parts[:3]), index.vectors(parts[3:])
+                _fold_copy(report, likest, own.multiply(theirs).sum(axis=1).A1 >= SAME_COPY_COSINE)
+    _save([near[row] for row in new], "story", "copy_of")
+
+
+def _fold_copy(report: Report, earlier: Report, is_same: Iterable[bool]) -> None:
+    """With the same intro it is a reprint. A headline of the outlet's own stays in the pool."""
+    slots = [slot for slot, same in zip(Text.Slot.values, is_same, strict=True) if same]
+    if Text.Slot.INTRO in slots:
+        report.copy_of_id = earlier.copy_of_id or earlier.pk
+        report.texts.filter(slot__in=slots, side=None, discard_reason="").update(
+            discard_reason=AGENCY_COPY
+        )
+
+
+def _save(reports: list[Report], *fields: str) -> None:
+    # In short transactions, so that scoring goes on.
+    for start in range(0, len(reports), _ROWS_AT_ONCE):
         with transaction.atomic():
-            Report.objects.bulk_update(linked[start : start + 500], ["story"])
+            for report in reports[start : start + _ROWS_AT_ONCE]:
+                Report.objects.filter(pk=report.pk).update(
+                    **{f: getattr(report, f"{f}_id") for f in fields}
+                )

@@ -50,4 +50,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 @member_view
 def report(request: HttpRequest, access: Access, report_id: int) -> HttpResponse:
     found = get_object_or_404(access.project.reports, pk=report_id)
-    return render(request, "corpus/report.html", {"report": found})
+    story = (
+        found.story.story_reports.exclude(pk=found.pk).order_by("pk")[:50] if found.story else []
+    )
+    return render(request, "corpus/report.html", {"report": found, "story": story})

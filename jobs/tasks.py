@@ -3,9 +3,11 @@
 from datetime import timedelta
 
 from celery import shared_task
+from django.conf import settings
 from django.db import connection
 from django.db.models import F
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext_noop
 
 from jobs.models import Job
@@ -26,7 +28,7 @@ def run(job_id: int) -> None:
 
 @shared_task
 def sweep() -> None:
-    """Queue again the jobs whose worker died or whose message was lost."""
+    """Queue again the jobs whose worker died or whose message was lost, and start due ones."""
     now = timezone.now()
     silent = Job.objects.filter(heard_at__lt=now - SILENCE)
     abandoned = silent.filter(state=Job.State.RUNNING)
@@ -37,3 +39,5 @@ def sweep() -> None:
     for job_id in list(silent.filter(state=Job.State.QUEUED).values_list("pk", flat=True)):
         Job.objects.filter(pk=job_id).update(heard_at=now)
         run.delay(job_id)
+    for scheduler in settings.JOB_SCHEDULERS:
+        import_string(scheduler)()

@@ -24,6 +24,7 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _SITE.hostname or "localhost
 CSRF_TRUSTED_ORIGINS = [f"{_SITE.scheme}://{_SITE.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _SITE.scheme == "https"
 ALLOW_PRIVATE_CRAWLS = os.environ.get("NALIK_ALLOW_PRIVATE") == "1"
+CRAWLER_CONTACT = os.environ.get("NALIK_CONTACT", "")
 
 INSTALLED_APPS = [
     "whitenoise.runserver_nostatic",
@@ -83,6 +84,8 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
+MEDIA_ROOT = home() / "files"
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 WHITENOISE_USE_FINDERS = True
 
 _SQLITE: dict[str, Any] = {
@@ -124,9 +127,12 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.1}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 JOB_HANDLERS = {
-    "crawl": "scraping.crawls.run_crawl",
+    "crawl": "scraping.crawling.run_crawl",
     "experiment": "modelling.experiments.run_experiment",
 }
+
+# Called at each sweep, to start work that has come due.
+JOB_SCHEDULERS = ["scraping.sources.start_due_crawls"]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -40,10 +40,12 @@ def _report_lines(project: Project) -> Iterator[str]:
     for report in project.reports.order_by("pk").iterator():
         yield jsonl.write_line(
             {
-                "url": report.url,
+                "url": report.url or None,
                 "headline": report.headline,
                 "subhead": report.subhead or None,
                 "intro": report.intro or None,
                 "published": report.published.isoformat() if report.published else None,
+                "outlet": report.outlet,
+                "story": report.story_id,
             }
         )

@@ -1,42 +1,58 @@
-"""Run the crawler in a child process and read what it finds."""
+"""The crawler's process, seen from its parent."""
 
 import json
 import subprocess
 import sys
 import threading
-from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from queue import Empty, SimpleQueue
+from typing import Any, Self
 
-from jobs.running import Stopped
 
+class Crawler:
+    def __init__(self, **options: Any) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", "scraping.crawler"],
+            # `-m` looks in the working folder first, so it must be ours and not the user's.
+            cwd=Path(__file__).parents[1],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self._lines: SimpleQueue[str] = SimpleQueue()
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+        self.send(options)
 
-def crawl_pages(options: dict[str, Any], stop: threading.Event) -> Generator[dict[str, Any]]:
-    with subprocess.Popen(
-        [sys.executable, "-m", "scraping.crawler"],
-        # `-m` looks in the working folder first, so it must be ours and not the user's.
-        cwd=Path(__file__).parents[1],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as child:
-        assert child.stdin and child.stdout
+    def __enter__(self) -> Self:
+        return self
 
-        def kill_when_stopped() -> None:
-            stop.wait()
-            child.kill()
+    def __exit__(self, *error: Any) -> None:
+        self._process.kill()
+        self._listener.join()
+        with suppress(BrokenPipeError):
+            self._process.__exit__(None, None, None)
 
-        threading.Thread(target=kill_when_stopped, daemon=True).start()
+    def _listen(self) -> None:
+        assert self._process.stdout
+        for line in self._process.stdout:
+            self._lines.put(line)
+        self._lines.put("")
+
+    def send(self, message: dict[str, Any]) -> None:
+        assert self._process.stdin
+        self._process.stdin.write(json.dumps(message) + "\n")
+        self._process.stdin.flush()
+
+    def results(self, wait: float) -> list[dict[str, Any]]:
+        """All that has arrived, after waiting that long for the first."""
         try:
-            # Standard input stays open: the child exits when it closes, even if we are killed.
-            child.stdin.write(json.dumps(options) + "\n")
-            child.stdin.flush()
-            for line in child.stdout:
-                if line.endswith("\n"):
-                    yield json.loads(line)
-            if stop.is_set():
-                raise Stopped
-            if status := child.wait():
-                raise RuntimeError(f"the crawler stopped with status {status}")
-        finally:
-            child.kill()
+            lines = [self._lines.get(timeout=wait)]
+        except Empty:
+            return []
+        while not self._lines.empty():
+            lines.append(self._lines.get())
+        if not lines[-1].endswith("\n"):
+            raise RuntimeError(f"the crawler stopped with status {self._process.wait()}")
+        return [json.loads(line) for line in lines]

@@ -1,82 +1,111 @@
-"""Create a crawl, and store what it finds."""
+"""Create sources and their crawls, now or on a schedule."""
 
-from contextlib import closing
-from datetime import date
-from typing import Any
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, timedelta
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
 from corpus.access import Access
-from corpus.pool import add_report
-from corpus.stories import link_stories
+from jobs.actions import enqueue
 from jobs.models import Job
-from jobs.running import Run
-from scraping.child import crawl_pages
-from scraping.crawler.scope import check_start_url
-from scraping.models import Crawl
+from scraping.crawler.scope import start_url
+from scraping.models import Crawl, Source
+from scraping.profiles import profiles_of
 
 MAX_DELAY = 60
 MAX_REPORTS = 100_000
+MAX_URLS = 50_000
+
+
+def check_contact(contact: str) -> None:
+    # It goes into a header.
+    if not re.fullmatch(r"[!-~]{1,200}", contact) or not re.search("@|://", contact):
+        raise InputError(_("The contact must be an e-mail or web address, in ASCII."))
 
 
 @transaction.atomic
 def create_crawl(
-    access: Access, *, url: str, delay: float, max_reports: int, allow_private: bool
+    access: Access,
+    *,
+    urls: Sequence[str],
+    contact: str,
+    allow_private: bool,
+    delay: float = 1,
+    max_reports: int = 20_000,
+    since: date | None = None,
+    until: date | None = None,
+    section: str = "",
+    profile: str = "",
+    other_hosts: Sequence[str] = (),
+    every_hours: int | None = None,
 ) -> Crawl:
+    """A new source, and its first crawl."""
     access.require_lead()
-    check_start_url(url, allow_private=allow_private)
+    check_contact(contact)
+    if not 0 < len(urls) <= MAX_URLS:
+        raise InputError(_("Give 1 to %(limit)d addresses.") % {"limit": MAX_URLS})
     if not (0 <= delay <= MAX_DELAY and 1 <= max_reports <= MAX_REPORTS):
         raise InputError(
             _("A crawl waits 0 to %(delay)d seconds a page, and takes 1 to %(reports)d reports.")
             % {"delay": MAX_DELAY, "reports": MAX_REPORTS}
         )
-    access.record("crawl.started", url=url)
-    return access.project.crawls.create(
-        job=Job.objects.create(kind="crawl"),
-        url=url,
+    if since and until and since > until:
+        raise InputError(_("The first date comes after the last."))
+    if profile and profile not in profiles_of(access.project):
+        raise InputError(_("There is no profile called “%(name)s”.") % {"name": profile})
+    sites = [host if "://" in host else f"https://{host}" for host in other_hosts]
+    source = access.project.sources.create(
+        urls=_checked(urls, allow_private),
+        other_sites=_checked(sites, allow_private),
+        contact=contact,
+        allow_private=allow_private,
         delay=delay,
         max_reports=max_reports,
-        allow_private=allow_private,
+        since=since,
+        until=until,
+        section=section.strip("/ ")[:100],
+        profile=profile,
     )
+    set_schedule(access, source=source, every_hours=every_hours)
+    return crawl_again(access, source=source)
 
 
-def run_crawl(run: Run) -> None:
-    crawl = run.job.crawl
-    crawl.failed_pages, crawl.last_problem = 0, ""
-    options = {
-        "url": crawl.url,
-        "delay": crawl.delay,
-        "max_reports": crawl.max_reports,
-        "allow_private": crawl.allow_private,
-    }
-    visited = 0
-    with closing(crawl_pages(options, run.ended)) as pages:
-        for visited, page in enumerate(pages, 1):
-            if crawl.new_reports >= crawl.max_reports:
-                break
-            with transaction.atomic():
-                run.progress(visited, page["found"])
-                _store(crawl, page)
-    if visited == crawl.failed_pages:
-        problem = (crawl.last_problem or crawl.url).rstrip(".")
-        raise InputError(_("Could not crawl %(problem)s.") % {"problem": problem})
-    link_stories(crawl.project)
+def _checked(addresses: Sequence[str], allow_private: bool) -> list[str]:
+    urls = []
+    for address in addresses:
+        try:
+            urls.append(start_url(address, allow_private=allow_private))
+        except InputError as error:
+            raise InputError(f"{address[:200]}: {error}") from None
+    return list(dict.fromkeys(urls))
 
 
-def _store(crawl: Crawl, page: dict[str, Any]) -> None:
-    if problem := page.get("problem"):
-        crawl.failed_pages += 1
-        crawl.last_problem = f"{page['url']}: {_(problem)} {page.get('detail', '')}".strip()
-    elif found := page["report"]:
-        report = add_report(
-            crawl.project,
-            url=page["url"],
-            headline=found["headline"],
-            subhead=found["subhead"] or "",
-            intro=found["intro"] or "",
-            published=date.fromisoformat(found["published"]) if found["published"] else None,
-        )
-        crawl.new_reports += report is not None
-    crawl.save(update_fields=["new_reports", "failed_pages", "last_problem"])
+@transaction.atomic
+def crawl_again(access: Access, *, source: Source) -> Crawl:
+    access.require_lead()
+    access.project.lock()
+    if source.crawls.filter(job__state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
+        raise InputError(_("This source is being crawled already."))
+    access.record("crawl.started", url=str(source))
+    return access.project.crawls.create(source=source, job=Job.objects.create(kind="crawl"))
+
+
+def set_schedule(access: Access, *, source: Source, every_hours: int | None) -> None:
+    access.require_lead()
+    source.every_hours = every_hours
+    source.due_at = timezone.now() + timedelta(hours=every_hours) if every_hours else None
+    source.save(update_fields=["every_hours", "due_at"])
+
+
+def start_due_crawls() -> None:
+    for source in Source.objects.filter(due_at__lte=timezone.now()).select_related("project"):
+        following = timezone.now() + timedelta(hours=source.every_hours or 24)
+        # Conditional, so that of two sweeps only one starts it.
+        if Source.objects.filter(pk=source.pk, due_at=source.due_at).update(due_at=following):
+            with suppress(InputError):
+                enqueue(crawl_again(Access(source.project), source=source).job)

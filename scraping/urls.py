@@ -4,5 +4,7 @@ from scraping import views
 
 urlpatterns = [
     path("collect/", views.collect, name="collect"),
-    path("collect/<int:crawl_id>/", views.control_crawl, name="control-crawl"),
+    path("collect/upload/", views.upload, name="upload"),
+    path("collect/profile/", views.profile_page, name="profile"),
+    path("collect/<int:crawl_id>/", views.crawl_page, name="crawl"),
 ]

@@ -7,10 +7,11 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
@@ -69,11 +70,13 @@ class Website:
     def __init__(self, pages):
         self.pages = pages
         self.requested = []
+        self.log = []
         site = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 site.requested.append(self.path)
+                site.log.append((self.path, time.monotonic(), self.headers["User-Agent"]))
                 page = site.pages.get(self.path, (404, {}, b""))
                 page = page() if callable(page) else page
                 status, headers, body = (200, {}, page.encode()) if isinstance(page, str) else page
@@ -82,7 +85,8 @@ class Website:
                     self.send_header(name, value)
                 self.send_header("Content-Length", str(len(body)))
                 self.end_headers()
-                self.wfile.write(body)
+                with suppress(ConnectionError):
+                    self.wfile.write(body)
 
             def log_message(self, *arguments):
                 pass

@@ -17,7 +17,7 @@ from corpus.models import Event
 from corpus.projects import create_project
 from corpus.scales import PRESETS
 from modelling.experiments import create_experiment
-from scraping.crawls import create_crawl
+from scraping.sources import create_crawl
 
 OPEN_TO_ALL = {"health", "login", "set-language", "schema", "api-docs", "welcome", "join"}
 OWN_ACCOUNT = {"home", "logout", "account", "new-token", "new-project", "demo"}
@@ -45,7 +45,7 @@ def addresses(lead, first, second, build):
         answer(first, assignment=assignment, value=3)
     project = lead.project
     crawl = create_crawl(
-        lead, url="http://127.0.0.1:1/", delay=0, max_reports=1, allow_private=True
+        lead, urls=["http://127.0.0.1:1/"], contact="lab@example.org", allow_private=True
     )
     experiment = create_experiment(lead, pairing=pair.pairing, model="overlap", folds=2, seeds=1)
     values = {

@@ -20,6 +20,12 @@ def test_file_commands_load_no_django():
     assert "α ordinal  1.0000" in result.stdout
 
 
+def test_classify_answers_every_line(nalik):
+    lines = "Novi most\r\n\r\nМост је готов\r\nMost je gotov. Ljudi ga prelaze.\r\n"
+    printed = nalik.run("classify", "--language", "sr", input=lines).stdout
+    assert printed.split() == ["phrase", "phrase", "sentence", "paragraph"]
+
+
 def test_extract(nalik):
     found = nalik.json("extract", CASES / "empty-heading.html")
     assert list(found) == ["headline", "subhead", "intro", "published"]

@@ -1,30 +1,24 @@
+import gzip
 import json
+import sqlite3
+import subprocess
+import sys
 import threading
+from contextlib import closing
+from itertools import pairwise
 
 import pytest
 
 from accounts.errors import InputError
-from jobs.actions import cancel, enqueue, run_here
+from jobs.actions import cancel, enqueue, retry
+from jobs.models import Job
 from releases.exporting import export
-from scraping.crawler.scope import check_start_url, is_private, site_of
-from scraping.crawls import create_crawl
+from scraping.crawler.scope import is_private, site_of, start_url
+from tests.crawls import crawl, outcomes, start
 from tests.news import REPORTS, index_page, own_pages, report_page
 from tests.servers import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-def start(lead, url, **options):
-    return create_crawl(
-        lead, url=url, **{"delay": 0, "max_reports": 100, "allow_private": True} | options
-    )
-
-
-def crawl(lead, url, **options):
-    started = start(lead, url, **options)
-    run_here(started.job, lambda done, total: None)
-    started.refresh_from_db()
-    return started
 
 
 def test_a_crawl_fills_the_pool_once(lead, website):
@@ -35,7 +29,7 @@ def test_a_crawl_fills_the_pool_once(lead, website):
     assert crawl(lead, site.url).new_reports == 0
     assert lead.project.texts.count() == 9
     row = json.loads(next(export(lead, format_name="reports").lines))
-    assert list(row) == ["url", "headline", "subhead", "intro", "published"]
+    assert list(row)[:5] == ["url", "headline", "subhead", "intro", "published"]
 
 
 def test_a_crawl_stays_on_its_site_and_outlives_bad_pages(lead, website):
@@ -52,7 +46,15 @@ def test_a_crawl_stays_on_its_site_and_outlives_bad_pages(lead, website):
     }
     site = website(pages | {"/": index_page(list(pages)[1:])})
     done = crawl(lead, site.url)
-    assert (done.new_reports, done.failed_pages) == (1, 5)
+    found = outcomes(done)
+    assert [found[path] for path in list(pages)[1:6]] == [
+        "Forbidden by robots.txt",
+        "it leads to another site",
+        "the site answered",
+        "it is not a page, a feed or a sitemap",
+        "it is too large",
+    ]
+    assert done.new_reports == 1
     assert elsewhere.requested == [] and "/hidden" not in site.requested
 
 
@@ -78,18 +80,95 @@ def test_a_name_that_resolves_to_loopback_is_refused(lead, website):
     assert site.requested == []
 
 
-def test_a_running_crawl_can_be_cancelled(lead, website):
-    release = threading.Event()
-    site = website({"/": lambda: (release.wait(60), index_page(["/next"]))[1]})
+def held_at(pages, path):
+    """Make one page wait until the returned event is set."""
+    release, page = threading.Event(), pages[path]
+    pages[path] = lambda: (release.wait(60), page)[1]
+    return release
+
+
+def test_a_cancelled_crawl_goes_on_where_it_was(lead, website):
+    pages = own_pages(6)
+    release, site = held_at(pages, "/harvest"), website(pages)
     started = start(lead, site.url)
     enqueue(started.job)
-    wait_until(lambda: "/" in site.requested)
-    running = threading.active_count()
+    wait_until(lambda: lead.project.reports.count() == 5)
     cancel(started.job)
-    wait_until(lambda: threading.active_count() < running)
+    wait_until(lambda: not lead.project.reports.filter(story=None).exists())
     release.set()
-    started.job.refresh_from_db()
-    assert started.job.state == "cancelled" and "/next" not in site.requested
+    assert lead.project.reports.count() == 5
+    retry(started.job)
+    wait_until(lambda: Job.objects.get().state == "done")
+    assert lead.project.reports.count() == 6
+    assert site.requested.count("/frost1") == 1
+
+
+def test_a_killed_crawl_resumes_with_no_duplicates(nalik, website):
+    pages = own_pages(6)
+    release, site = held_at(pages, "/harvest"), website(pages)
+    nalik.run("user", "add", "lead", "--project", "p")
+
+    def query(sql):
+        with closing(sqlite3.connect(nalik.folder / "home/nalik.sqlite3")) as database, database:
+            return database.execute(sql).fetchone()
+
+    arguments = ["crawl", site.url, "--project", "p", "--allow-private", "--delay", "0"]
+    command = subprocess.Popen([sys.executable, "-m", "nalik", *arguments], env=nalik.environment)
+    wait_until(lambda: query("SELECT count(*) FROM corpus_report") == (5,))
+    command.kill()
+    command.wait()
+    release.set()
+    # As if its heart had been silent for long.
+    query("UPDATE jobs_job SET heard_at = '2020-01-01 00:00:00'")
+    nalik.serve()
+    wait_until(lambda: query("SELECT state FROM jobs_job") == ("done",))
+    assert query("SELECT count(*), count(DISTINCT headline) FROM corpus_report") == (6, 6)
+    assert query("SELECT new_reports FROM scraping_crawl") == (6,)
+    assert site.requested.count("/frost1") == 1
+
+
+def test_manners(lead, website):
+    answers = iter([(429, {"Retry-After": "2"}, b""), report_page(REPORTS["bees"])])
+    pages = own_pages(2) | {"/busy": lambda: next(answers)}
+    pages |= {"/news": index_page(["/busy", "/bridge1", "/bridge2"])}
+    site = website(pages | {"/robots.txt": "User-agent: *\nDisallow: /$\nCrawl-delay: 0.3"})
+    assert crawl(lead, f"{site.url}/news").new_reports == 3
+    paths, times, agents = zip(*site.log, strict=True)
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    # The server notes a request a little after the crawler has let it go.
+    assert min(gaps) > 0.15 and gaps[paths.index("/busy")] > 1.9
+    assert set(agents) == {"Nalik (corpus research; +lab@example.org)"}
+
+
+def test_a_contact_cannot_add_a_header(lead):
+    with pytest.raises(InputError, match="contact"):
+        start(lead, "http://127.0.0.1:1/", contact="lab@example.org\r\nCookie: x")
+
+
+def test_unpacked_size_and_depth_are_capped(lead, website):
+    pages = {f"/{'d' * n}": index_page([f"/{'d' * (n + 1)}"]) for n in range(1, 40)}
+    pages["/packed"] = (200, {"Content-Encoding": "gzip"}, gzip.compress(b" " * 11 * 1024**2))
+    pages["/map.xml.gz"] = (
+        200,
+        {"Content-Type": "application/gzip"},
+        gzip.compress(b" " * 51 * 1024**2),
+    )
+    site = website(pages | {"/": index_page(["/d", "/packed"])})
+    site.pages["/robots.txt"] = (
+        200,
+        {"Content-Type": "text/plain"},
+        f"Sitemap: {site.url}/map.xml.gz".encode(),
+    )
+    found = outcomes(crawl(lead, site.url))
+    assert found["/packed"] == found["/map.xml.gz"] == "it is too large"
+    assert found["/" + "d" * 21] == "it is too many links deep"
+
+
+def test_endless_paging_ends(lead, website, monkeypatch):
+    monkeypatch.setattr("scraping.crawling.DRY_PAGES", 30)
+    site = website({f"/list/{n}": index_page([f"/list/{n + 1}"]) for n in range(100)})
+    crawl(lead, f"{site.url}/list/0")
+    assert "/list/25" in site.requested and "/list/40" not in site.requested
 
 
 @pytest.mark.parametrize(
@@ -99,7 +178,7 @@ def test_a_running_crawl_can_be_cancelled(lead, website):
 def test_the_address_rule_without_connecting(address):
     assert is_private(address)
     with pytest.raises(InputError, match="private network"):
-        check_start_url(
+        start_url(
             f"http://[{address}]/" if ":" in address else f"http://{address}/", allow_private=False
         )
 

@@ -1,8 +1,20 @@
 """The public corpora through the real command, against the figures measured on them."""
 
+from statistics import fmean
+
 import pytest
 
-from tests.data import BOTH_PAIRINGS, PHRASE_SENTENCE, SENTENCE_PARAGRAPH, STS, needs_public_data
+from benchmarks.extraction import verdicts, with_nalik
+from benchmarks.typing_texts import short_sentences, typed_texts
+from corpus.text.levels import suggest_level
+from tests.data import (
+    BOTH_PAIRINGS,
+    PHRASE_SENTENCE,
+    PUBLIC,
+    SENTENCE_PARAGRAPH,
+    STS,
+    needs_public_data,
+)
 
 pytestmark = needs_public_data
 
@@ -70,3 +82,18 @@ def test_overlap_is_the_papers_baseline(nalik, path, paper):
     result = nalik.json("evaluate", path, "--model", "overlap")
     assert [result["pearson"], result["spearman"]] == pytest.approx(paper, abs=0.01)
     assert result["n"] == 1000
+
+
+def test_typing_agrees_with_the_annotators():
+    for level, texts in typed_texts([PHRASE_SENTENCE], [SENTENCE_PARAGRAPH]).items():
+        assert fmean(suggest_level(text, "sr") == level for text in texts) >= 0.96, level
+    headlines = short_sentences(PUBLIC / "ud-serbian" / "sr_set-ud-dev.conllu")
+    assert fmean(suggest_level(text, "sr") == "sentence" for text in headlines) >= 0.93
+
+
+def test_extraction_on_real_pages():
+    shares = {
+        name: fmean(hits) for name, hits in verdicts(PUBLIC / "news-pages", with_nalik).items()
+    }
+    assert shares["headline"] >= 0.93 and shares["subhead"] >= 0.8 and shares["intro"] >= 0.78
+    assert shares["subhead invented"] <= 0.3

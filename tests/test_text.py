@@ -1,9 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from accounts.errors import InputError
 from corpus.scales import Scale
 from corpus.text.folding import fingerprint, fold
-from corpus.text.levels import suggest_level, suggest_pairings
+from corpus.text.levels import classify, suggest_level, suggest_pairings
 
 
 def mark(text):
@@ -53,3 +55,35 @@ def test_a_scale_of_tenths_holds_what_people_type():
 def test_impossible_scales(numbers):
     with pytest.raises(InputError):
         Scale(*numbers)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "level", "reason"),
+    [
+        ("sr", "Otvaranje novog mosta u Čačku", "phrase", "no finite verb"),
+        ("sr", "Kako stići do mora bez gužve", "phrase", "no finite verb"),
+        ("sr", "Most otvoren za saobraćaj", "phrase", "no finite verb"),
+        ("sr", "Nova pravila za bicikliste do 2030.", "phrase", "no finite verb"),
+        ("sr", "Vlada usvojila budžet", "sentence", "“usvojila”"),
+        ("sr-Cyrl", "Радови почињу у септембру", "sentence", "“почињу”"),
+        ("sr", "Cene se vraćaju na staro", "sentence", "“vraćaju”"),
+        ("sr", "Most je 19. juna otvorio dr. Petrović.", "sentence", "“je”"),
+        ("sr", "Мост је 19. јуна отворио др. Петровић.", "sentence", "“је”"),
+        ("sr", "Most je gotov. Radovi su počeli 2019. Ekipe su na", "paragraph", "sentences: 2"),
+        ("sr", "Most je gotov. Radovi su trajali od...", "sentence", "“je”"),
+        ("en", "Closing the old bridge for repairs", "phrase", "no finite verb"),
+        ("en", "Council opens new bridge", "sentence", "“opens”"),
+        ("en", "Mr. Mayor visited the U.S. Senate on Friday.", "sentence", "“visited”"),
+        ("de", "Neue Brücke über den Fluss", "phrase", "punctuation"),
+        ("ja", "橋が開いた。工事は二年かかった。", "paragraph", "sentences: 2"),
+    ],
+)
+def test_typing_gives_its_reason(language, text, level, reason):
+    typing = classify(text, language)
+    assert typing.level == level
+    assert reason in typing.reason
+
+
+@given(st.text("aeiš .!?„“1Ђ\u0301\n-", max_size=40) | st.text(), st.sampled_from(["sr", "en", ""]))
+def test_any_text_gets_a_type(text, language):
+    assert classify(text, language).level in ("phrase", "sentence", "paragraph")

@@ -16,7 +16,7 @@ from accounts.forms import posted
 from annotation.guidelines import as_html, current_guideline, remove_example, write_text
 from annotation.models import Guideline
 from corpus.access import Access, lead_view, member_view
-from corpus.forms import LANGUAGE_TAG
+from corpus.projects import LANGUAGE_TAG
 
 
 class TextForm(forms.Form):

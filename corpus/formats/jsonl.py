@@ -14,7 +14,7 @@ def read(source: Source) -> Table:
     return Table(rows, annotators_of(rows))
 
 
-def _read_line(source: Source, line: int, text: str) -> Row:
+def read_object(source: Source, line: int, text: str) -> dict[str, Any]:
     try:
         record = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -24,6 +24,11 @@ def _read_line(source: Source, line: int, text: str) -> Row:
         ) from None
     if not isinstance(record, dict):
         raise source.error(line, _("each line must be one JSON object."))
+    return record
+
+
+def _read_line(source: Source, line: int, text: str) -> Row:
+    record = read_object(source, line, text)
     for name in ("text1", "text2"):
         if not isinstance(record.get(name), str):
             raise source.error(

@@ -55,6 +55,13 @@ class Source:
                 data = file.read(MAX_FILE_BYTES + 1)
         except OSError as error:
             raise InputError(f"{name}: {error.strerror}.") from None
+        return cls.of_bytes(data, path, encoding, name)
+
+    @classmethod
+    def of_bytes(
+        cls, data: bytes, path: Path, encoding: str | None = None, name: str = ""
+    ) -> "Source":
+        name = name or path.name
         if len(data) > MAX_FILE_BYTES:
             raise InputError(
                 _("{name} is over the limit of {limit} MB.").format(

@@ -237,7 +237,9 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("url", models.URLField(max_length=2000)),
+                ("url", models.URLField(blank=True, max_length=2000)),
+                ("original_url", models.URLField(blank=True, max_length=2000)),
+                ("language", models.CharField(blank=True, max_length=15)),
                 ("outlet", models.CharField(max_length=255)),
                 ("headline", models.TextField()),
                 ("subhead", models.TextField(blank=True)),
@@ -245,6 +247,15 @@ class Migration(migrations.Migration):
                 ("published", models.DateField(null=True)),
                 ("fingerprint", models.CharField(max_length=32)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "copy_of",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="reprints",
+                        to="corpus.report",
+                    ),
+                ),
                 (
                     "project",
                     models.ForeignKey(
@@ -305,6 +316,28 @@ class Migration(migrations.Migration):
                 related_name="pairs",
                 to="corpus.round",
             ),
+        ),
+        migrations.CreateModel(
+            name="StoryLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("url", models.URLField(max_length=2000)),
+                ("other_url", models.URLField(max_length=2000)),
+                ("fingerprint", models.CharField(max_length=32)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="story_links",
+                        to="corpus.project",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Text",
@@ -389,9 +422,17 @@ class Migration(migrations.Migration):
             model_name="report",
             index=models.Index(fields=["project", "outlet"], name="report_outlets"),
         ),
+        migrations.AddIndex(
+            model_name="report",
+            index=models.Index(fields=["project", "url"], name="report_urls"),
+        ),
         migrations.AddConstraint(
             model_name="report",
-            constraint=models.UniqueConstraint(fields=("project", "url"), name="report_url_once"),
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("url", ""), _negated=True),
+                fields=("project", "url"),
+                name="report_url_once",
+            ),
         ),
         migrations.AddConstraint(
             model_name="report",
@@ -408,6 +449,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="pair",
             constraint=models.UniqueConstraint(fields=("project", "key"), name="pair_key_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="storylink",
+            constraint=models.UniqueConstraint(
+                fields=("project", "fingerprint"), name="story_link_once"
+            ),
         ),
         migrations.AddConstraint(
             model_name="text",

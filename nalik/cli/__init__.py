@@ -8,7 +8,7 @@ import click
 
 from accounts.errors import InputError
 from nalik import __version__
-from nalik.cli import files, projects, serving
+from nalik.cli import collecting, files, projects, serving
 
 
 class _Commands(click.Group):
@@ -40,9 +40,11 @@ for _command in (
     files.agree,
     files.evaluate,
     files.extract,
+    files.classify,
     projects.import_files,
     projects.user,
-    projects.crawl,
+    collecting.crawl,
+    collecting.collect,
     projects.report,
     projects.export,
 ):

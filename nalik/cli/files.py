@@ -1,6 +1,6 @@
 """Commands that work on files, with no project and no database."""
 
-import gzip
+import sys
 import zlib
 from dataclasses import asdict
 from pathlib import Path
@@ -9,6 +9,8 @@ import click
 
 from accounts.errors import InputError
 from corpus.formats import Row, merge, read_files
+from corpus.formats.source import Source
+from corpus.formats.table import MAX_FILE_BYTES, MAX_TEXT_LENGTH
 from corpus.scales import format_figure
 from modelling.similarity import MODELS
 from nalik.cli import options
@@ -89,10 +91,11 @@ def evaluate(
 def extract(path: Path, url: str | None, as_json: bool) -> None:
     """Find the headline, subhead, intro and date of a saved page."""
     from scraping.extract.page import MAX_PAGE_BYTES, decode_page, extract_page
+    from scraping.extract.saved import read_page_bytes
 
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            data = file.read(MAX_PAGE_BYTES + 1)
+        with path.open("rb") as file:
+            data = read_page_bytes(path.name, file)
     except (EOFError, zlib.error) as error:
         raise InputError(f"{path.name} is damaged: {error}.") from None
     if len(data) > MAX_PAGE_BYTES:
@@ -103,3 +106,18 @@ def extract(path: Path, url: str | None, as_json: bool) -> None:
     else:
         for name, text in found.items():
             click.echo(f"{name}: {text or '–'}")
+
+
+@click.command()
+@click.option("--language", default="", help="Such as sr or en. Others go by punctuation.")
+@click.option("--reasons", is_flag=True, help="Add a tab and the reason.")
+def classify(language: str, reasons: bool) -> None:
+    """Print phrase, sentence or paragraph for each line of standard input."""
+    from corpus.text import levels
+
+    source = Source.of_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), Path("standard input"))
+    for number, line in enumerate(source.lines[:-1] if source.lines[-1] == "" else source.lines, 1):
+        if len(line) > MAX_TEXT_LENGTH:
+            raise source.error(number, f"a text is over {MAX_TEXT_LENGTH:,} characters.")
+        typing = levels.classify(line, language)
+        click.echo(f"{typing.level}\t{typing.reason}" if reasons else typing.level)

@@ -1,44 +1,16 @@
 """Commands that work on a project."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from corpus.formats import FORMATS, read_files, semeval
 from corpus.scales import PRESETS, Design, Scale
 from nalik.cli import options
-from nalik.cli.output import print_agreement, print_json, print_notes, progress_bar, write_file
+from nalik.cli.opening import existing, new_or_existing
+from nalik.cli.output import print_agreement, print_json, print_notes, write_file
 from nalik.home import site_address
-
-if TYPE_CHECKING:
-    from corpus.access import Access
-
-
-def _existing(slug: str) -> "Access":
-    from nalik.startup import open_database
-
-    open_database()
-    from corpus.projects import open_project
-
-    return open_project(slug)
-
-
-@contextmanager
-def _new_or_existing(slug: str, design: Design | None = None) -> Iterator["Access"]:
-    """In one transaction, so that refused input leaves no empty project behind."""
-    from nalik.startup import open_database
-
-    open_database()
-    from django.db import transaction
-
-    from corpus.projects import open_or_create_project
-
-    with transaction.atomic():
-        yield open_or_create_project(slug, design)
 
 
 @click.command("import")
@@ -65,7 +37,7 @@ def import_files(
     design = PRESETS[preset] if preset else None
     if scale:
         design = Design(design.pairings if design else (), Scale(*scale))
-    with _new_or_existing(slug, design) as access:
+    with new_or_existing(slug, design) as access:
         from releases.importing import import_tables
 
         imported = import_tables(access, tables=tables, pairing=pairing)
@@ -91,7 +63,7 @@ def user() -> None:
 @options.as_json
 def add_user(name: str, slug: str, role: str, as_json: bool) -> None:
     """Add a person, and print an API token and a link that sets their password."""
-    with _new_or_existing(slug) as access:
+    with new_or_existing(slug) as access:
         from accounts.actions import find_or_create_user, issue_password_link
         from accounts.models import ApiToken
         from annotation.team import enrol
@@ -106,42 +78,12 @@ def add_user(name: str, slug: str, role: str, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("url")
-@options.project
-@click.option("--allow-private", is_flag=True, help="Allow this machine and private networks.")
-@click.option("--delay", default=1.0, show_default=True, help="Seconds between pages.")
-@click.option("--max-reports", default=20_000, show_default=True, help="Stop at this many.")
-@options.as_json
-def crawl(
-    url: str, slug: str, allow_private: bool, delay: float, max_reports: int, as_json: bool
-) -> None:
-    """Crawl a news site into the project's pool."""
-    with _new_or_existing(slug) as access:
-        from jobs.actions import run_here
-        from scraping.crawls import create_crawl
-
-        started = create_crawl(
-            access, url=url, delay=delay, max_reports=max_reports, allow_private=allow_private
-        )
-    with progress_bar("Crawling") as watcher:
-        run_here(started.job, watcher)
-    started.refresh_from_db()
-    counts = {"new_reports": started.new_reports, "pages": started.job.done}
-    if as_json:
-        print_json(counts | {"failed_pages": started.failed_pages})
-    else:
-        click.echo("New reports: {new_reports:,}, from {pages:,} pages".format(**counts))
-    if started.failed_pages:
-        print_notes([f"Pages not read: {started.failed_pages}. The last: {started.last_problem}"])
-
-
-@click.command()
 @options.project
 @options.level
 @options.as_json
 def report(slug: str, level: str, as_json: bool) -> None:
     """Print the project's agreement, pairing by pairing."""
-    access = _existing(slug)
+    access = existing(slug)
     from agreement.report import project_report
 
     document = project_report(access, level)
@@ -162,7 +104,7 @@ def report(slug: str, level: str, as_json: bool) -> None:
 @click.option("--pairing", default="", help="Only this pairing, such as phrase-sentence.")
 def export(slug: str, format_name: str, out: Path, pairing: str) -> None:
     """Write the project's pairs, or its crawled reports, to a file."""
-    access = _existing(slug)
+    access = existing(slug)
     from releases import exporting
 
     targets = {format_name: out}

@@ -1,43 +1,53 @@
-"""One crawl: its options on the first line of standard input, then a JSON line out per page.
+"""The crawler's process: options, then orders, in JSON lines on standard input; results out.
 
 It is a process of its own because Twisted's reactor cannot restart.
 """
 
+import asyncio
 import json
 import os
 import sys
 import threading
+from collections.abc import AsyncIterator
 from typing import Any
 
 from scrapy.crawler import CrawlerProcess
 
 from scraping.crawler.guards import PublicResolver, StayOnSite
-from scraping.crawler.spider import NewsSpider
+from scraping.crawler.manners import Throttle
+from scraping.crawler.spider import NewsSpider, Order
 from scraping.extract.page import MAX_PAGE_BYTES
+from scraping.extract.profile import Profile
+
+_AT_ONCE = 8
 
 
-def scrapy_settings(url: str, delay: float, allow_private: bool) -> dict[str, Any]:
+def scrapy_settings(options: dict[str, Any]) -> dict[str, Any]:
     settings = {
-        "NALIK_START_URL": url,
-        "USER_AGENT": "Nalik (corpus research crawler)",
+        "NALIK_SITES": options["sites"],
+        "NALIK_DELAY": options["delay"],
+        "NALIK_ALLOW_PRIVATE": options["allow_private"],
+        "USER_AGENT": f"Nalik (corpus research; +{options['contact']})",
         "ROBOTSTXT_OBEY": True,
-        "DOWNLOAD_DELAY": delay,
-        "CONCURRENT_REQUESTS_PER_DOMAIN": 4,
+        "ROBOTSTXT_USER_AGENT": "Nalik",
+        # Equal, so that no request waits in Scrapy's own queue after passing the throttle.
+        "CONCURRENT_REQUESTS": _AT_ONCE,
+        "CONCURRENT_REQUESTS_PER_DOMAIN": _AT_ONCE,
         "DOWNLOAD_TIMEOUT": 30,
         "DOWNLOAD_MAXSIZE": MAX_PAGE_BYTES,
         "DOWNLOAD_VERIFY_CERTIFICATES": True,
         "DOWNLOAD_HANDLERS": dict.fromkeys(["file", "data", "ftp", "s3"]),
-        "DOWNLOADER_MIDDLEWARES": {StayOnSite: 10},
+        # The throttle sees a response after it is unpacked (590) and before it is retried (550).
+        "DOWNLOADER_MIDDLEWARES": {StayOnSite: 10, Throttle: 560},
+        "REDIRECT_MAX_TIMES": 8,
         # A proxy would look names up itself, out of the address rule's sight.
         "HTTPPROXY_ENABLED": False,
         "TELNETCONSOLE_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,
-        # Breadth first: what the given page links to comes before the rest of the site.
-        "DEPTH_PRIORITY": 1,
         "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
         "LOG_LEVEL": "CRITICAL",
     }
-    if not allow_private:
+    if not options["allow_private"]:
         settings["TWISTED_DNS_RESOLVER"] = PublicResolver
     return settings
 
@@ -47,17 +57,25 @@ def _emit(event: dict[str, Any]) -> None:
     sys.stdout.flush()
 
 
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+async def _orders() -> AsyncIterator[Order]:
+    loop = asyncio.get_running_loop()
+    queue: asyncio.Queue[Order] = asyncio.Queue()
+
+    def listen() -> None:
+        for line in sys.stdin:
+            loop.call_soon_threadsafe(queue.put_nowait, json.loads(line))
+        # The parent has finished, or was killed.
+        os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        yield await queue.get()
 
 
 def main() -> None:
     options = json.loads(sys.stdin.readline())
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    url = options["url"]
-    process = CrawlerProcess(scrapy_settings(url, options["delay"], options["allow_private"]))
-    process.crawl(NewsSpider, url=url, max_reports=options["max_reports"], emit=_emit)
+    process = CrawlerProcess(scrapy_settings(options))
+    process.crawl(NewsSpider, orders=_orders(), profile=Profile(**options["profile"]), emit=_emit)
     process.start(install_signal_handlers=False)
 
 

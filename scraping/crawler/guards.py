@@ -1,4 +1,4 @@
-"""Scrapy components that hold a crawl to its site and to public addresses."""
+"""Scrapy components that hold a crawl to its sites and to public addresses."""
 
 from collections.abc import Sequence
 from typing import Any, Self, cast
@@ -16,20 +16,23 @@ from scraping.crawler.scope import refuse_private, site_of
 
 
 class StayOnSite:
-    """Sees every request, so redirects and robots.txt are held to the site too."""
+    """Sees every request, so redirects and robots.txt are held to the sites too."""
 
-    def __init__(self, start_url: str) -> None:
-        self.site = site_of(start_url)
+    def __init__(self, urls: list[str], allow_private: bool) -> None:
+        self.allow_private = allow_private
+        self.sites = set(map(site_of, urls)) - {None}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler.settings["NALIK_START_URL"])
+        return cls(crawler.settings.getlist("NALIK_SITES"), crawler.settings["NALIK_ALLOW_PRIVATE"])
 
     async def process_request(self, request: Request) -> None:
         from twisted.internet import reactor  # Importing it earlier would install the wrong one.
 
-        if site_of(request.url) != self.site:
+        if site_of(request.url) not in self.sites:
             raise IgnoreRequest(gettext_noop("it leads to another site"))
+        if not self.allow_private:
+            refuse_private(urlparse_cached(request).hostname or "")
         # Asked here first, because a connection reports any refusal as "name not found".
         await maybe_deferred_to_future(
             cast(Any, reactor).resolve(urlparse_cached(request).hostname)

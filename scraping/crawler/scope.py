@@ -5,8 +5,7 @@ from urllib.parse import urlsplit
 
 from accounts.errors import InputError
 from accounts.wording import gettext as _
-
-MAX_URL_LENGTH = 2000
+from scraping.extract.links import clean_url
 
 
 def site_of(url: str) -> tuple[str, int | None] | None:
@@ -16,7 +15,7 @@ def site_of(url: str) -> tuple[str, int | None] | None:
         host, port = (parts.hostname or "").encode("idna").decode(), parts.port
     except ValueError:
         return None
-    if parts.scheme not in ("http", "https") or not host or len(url) > MAX_URL_LENGTH:
+    if parts.scheme not in ("http", "https") or not host:
         return None
     return host.removeprefix("www."), None if port in (80, 443) else port
 
@@ -41,9 +40,11 @@ def refuse_private(address: str) -> None:
         )
 
 
-def check_start_url(url: str, *, allow_private: bool) -> None:
+def start_url(address: str, *, allow_private: bool) -> str:
+    url = clean_url(address) or ""
     site = site_of(url)
-    if site is None or not url.isprintable():
+    if site is None or not address.isprintable():
         raise InputError(_("Give a web address that starts with http:// or https://."))
     if not allow_private:
         refuse_private(site[0])
+    return url

@@ -23,7 +23,12 @@ _FURNITURE = re.compile(
 
 
 def tidy(text: str) -> str:
-    return " ".join(re.sub("[\0-\x08\x0e-\x1f\ud800-\udfff]", "", text).split())
+    return " ".join(re.sub("[\xad\0-\x08\x0e-\x1f\ud800-\udfff]", "", text).split())
+
+
+def squeeze(text: str) -> str:
+    """Only the letters and digits, to compare texts that two extractors spaced differently."""
+    return re.sub(r"[\W_]+", "", text)
 
 
 def names(element: HtmlElement) -> str:
@@ -64,8 +69,10 @@ class Block:
 
     @cached_property
     def is_furniture(self) -> bool:
-        if any(ancestor.tag in ("aside", "figure") for ancestor in self.element.iterancestors()):
-            return True
+        for box in self.element.iterancestors("aside", "figure"):
+            # One whose end tag is missing swallows the article.
+            if len(box.findall(".//p")) < 5:
+                return True
         return any(_FURNITURE.search(names(element)) for element in self.wrappers)
 
 

@@ -3,10 +3,11 @@
 import re
 
 from corpus.text.folding import fold
-from scraping.extract.blocks import Block, names, tidy
+from scraping.extract.blocks import Block, names, squeeze, tidy
 from scraping.extract.metadata import Metadata
 
 _TAG_BONUS = {"h1": 0.6, "h2": 0.15, "h3": 0.05}
+_UNRELATED = 0.25
 _KICKER = re.compile(r"kicker|overline|top ?line|eyebrow|roof|dachzeile|nadnaslov|label|badge")
 _TITLE_SEPARATOR = re.compile(r"\s+[|–—·»:-]+\s+|｜")
 
@@ -16,14 +17,18 @@ def find_headline(blocks: list[Block], metadata: Metadata) -> tuple[int, str | N
     titles = [_without_site_name(title, metadata.site_name) for title in metadata.titles]
     shingles = [_shingles(title) for title in titles]
 
+    def likeness(block: Block) -> float:
+        own = _shingles(block.text)
+        return max((2 * len(own & s) / (len(own) + len(s)) for s in shingles), default=0)
+
     def merit(block: Block) -> float:
         if fold(block.text) == fold(metadata.site_name) or len(block.text) > 400:
             return 0
-        own = _shingles(block.text)
-        likeness = max((2 * len(own & s) / (len(own) + len(s)) for s in shingles), default=0)
+        in_trail = any("breadcrumb" in names(element) for element in block.wrappers)
         in_article = any(parent.tag == "article" for parent in block.element.iterancestors())
         bonus = _TAG_BONUS.get(block.element.tag, 0)
-        return likeness + bonus + 0.2 * in_article - 0.45 * block.is_link
+        bonus += 0.2 * in_article + 0.15 * (block.text in titles)
+        return likeness(block) + bonus - 0.45 * block.is_link - 0.6 * in_trail
 
     candidates = [
         (merit(block), -index)
@@ -33,7 +38,11 @@ def find_headline(blocks: list[Block], metadata: Metadata) -> tuple[int, str | N
     best, position = max(candidates, default=(0, 0))
     if best < (0.55 if titles else 0.1):
         return -1, next(iter(titles), None)
-    return -position, _without_kicker(blocks[-position], titles)
+    block = blocks[-position]
+    # A heading that has nothing to do with the declared headline names a section or a ticker.
+    if metadata.headline and likeness(block) < _UNRELATED:
+        return -position, titles[0]
+    return -position, _without_kicker(block, titles)
 
 
 def _shingles(text: str) -> set[str]:
@@ -56,10 +65,11 @@ def _without_kicker(block: Block, titles: list[str]) -> str:
     if not block.is_heading or block.text in titles:
         return block.text
     parts = [(part, tidy(part.text_content())) for part in block.element.iterdescendants("*")]
-    for _, text in parts:
-        if text in titles and text in block.text:
-            return text
+    for title in titles if parts else ():
+        # A title says which part is the headline, or adds the colon that styles stand in for.
+        if title in [text for _, text in parts] or squeeze(title) == squeeze(block.text):
+            return title
     for part, text in parts:
-        if text != block.text and text and _KICKER.search(names(part)):
+        if 0 < 2 * len(text) < len(block.text) and _KICKER.search(names(part)):
             return block.text.replace(text, "", 1).strip(" :") or block.text
     return block.text

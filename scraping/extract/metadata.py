@@ -5,12 +5,12 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 
 from lxml.html import HtmlElement
 
 from scraping.extract.blocks import tidy
+from scraping.extract.links import as_day
 
 _ARTICLE_TYPE = re.compile("Article|BlogPosting")
 
@@ -18,10 +18,14 @@ _ARTICLE_TYPE = re.compile("Article|BlogPosting")
 @dataclass
 class Metadata:
     titles: list[str]
+    # The headline in the JSON-LD, if any.
+    headline: str
     descriptions: list[str]
     site_name: str
     published: str | None
     is_article: bool
+    section: str
+    canonical_url: str
 
 
 def read_metadata(root: HtmlElement) -> Metadata:
@@ -35,12 +39,18 @@ def read_metadata(root: HtmlElement) -> Metadata:
     )
     return Metadata(
         titles=_texts(article.get("headline"), tags.get("og:title"), root.findtext(".//title")),
+        headline="".join(_texts(article.get("headline"))),
         descriptions=_texts(
             article.get("description"), tags.get("og:description"), tags.get("description")
         ),
         site_name=tidy(tags.get("og:site_name", "")),
-        published=next(filter(None, map(_day, dates)), None),
+        published=next(filter(None, map(as_day, dates)), None),
         is_article=bool(article) or tags.get("og:type", "").lower() == "article",
+        section=" ".join(
+            _texts(tags.get("article:section"), *_listed(article.get("articleSection")))
+        ),
+        canonical_url="".join(root.xpath("(//link[@rel='canonical']/@href)[1]"))
+        or tags.get("og:url", ""),
     )
 
 
@@ -49,11 +59,8 @@ def _texts(*values: Any) -> list[str]:
     return [text for text in texts if text]
 
 
-def _day(stamp: str) -> str | None:
-    try:
-        return date.fromisoformat(stamp[:10]).isoformat()
-    except ValueError:
-        return None
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _articles(root: HtmlElement) -> Iterator[dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 import re
 
-from scraping.extract.blocks import Block, names
+from scraping.extract.blocks import Block, names, squeeze
 from scraping.extract.metadata import Metadata
 
 _SUBHEAD_NAME = re.compile(
@@ -13,11 +13,6 @@ _SUBHEAD_NAME = re.compile(
 _SENTENCE_MARK = re.compile(r"[.!?…。！？؟।:]")
 _SHORTEST = 25
 _BLOCKS_SEARCHED = 80
-
-
-def squeeze(text: str) -> str:
-    """Only the letters and digits, to compare texts that two extractors spaced differently."""
-    return re.sub(r"[\W_]+", "", text)
 
 
 def is_prose(block: Block) -> bool:
@@ -33,10 +28,12 @@ def find_opening(
 ) -> tuple[Block | None, Block | None]:
     """`body` is the article's text as trafilatura finds it."""
     body = squeeze(body)
+    own = squeeze(headline)
+    # Pages repeat the headline, for another screen size or with a kicker.
     blocks = [
-        block
-        for block in blocks
-        if not (headline and headline in block.text and block.is_heading) and block.text != headline
+        b
+        for b in blocks
+        if not (own and own in squeeze(b.text) and len(b.text) < 2 * len(headline))
     ]
 
     def in_body(block: Block) -> bool:

@@ -2,22 +2,27 @@
 
 import warnings
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import pairwise
 
+import chardet
 import lxml.etree
 import lxml.html
-from w3lib.encoding import html_to_unicode
+from lxml.html import HtmlElement
 
-from scraping.extract.blocks import Block, read_blocks
+from scraping.extract.blocks import Block, read_blocks, tidy
 from scraping.extract.headline import find_headline
+from scraping.extract.links import as_day, clean_url, day_in_url, hrefs
 from scraping.extract.metadata import Metadata, read_metadata
 from scraping.extract.opening import find_opening, is_prose
+from scraping.extract.profile import Profile
 
 with warnings.catch_warnings():
     # trafilatura's downloader, which we do not use, asks for a SOCKS library.
     warnings.filterwarnings("ignore", "SOCKS support")
     import trafilatura
     from htmldate import find_date
+    from htmldate.extractors import custom_parse
 
 MAX_PAGE_BYTES = 10 * 1024**2
 
@@ -35,44 +40,88 @@ class Extracted:
 class Page:
     report: Extracted
     is_report: bool
+    language: str = ""
+    section: str = ""
+    outlet: str = ""
+    # The address that the page gives as its own, and that of the report an aggregator shows.
+    canonical_url: str = ""
+    original_url: str = ""
 
 
 def decode_page(data: bytes) -> str:
-    return html_to_unicode(None, data)[1]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    return data.decode(encoding or "utf-8", "replace")
 
 
-def extract_page(html: str, url: str | None = None) -> Page:
+def parse_html(html: str) -> HtmlElement:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True)
     try:
-        root = lxml.html.document_fromstring(html.encode(errors="replace"), parser)
+        return lxml.html.document_fromstring(html.encode(errors="replace"), parser)
     except lxml.etree.ParserError:
+        return lxml.html.Element("html")
+
+
+def extract_page(
+    html: str | HtmlElement, url: str | None = None, profile: Profile | None = None
+) -> Page:
+    root = parse_html(html) if isinstance(html, str) else html
+    profile, url = profile or Profile(), url or ""
+    parts = profile.report_parts(url)
+    if profile.is_listing(url) or (url and profile.report_paths and parts is None):
         return Page(Extracted(), is_report=False)
     metadata = read_metadata(root)
+    report, is_report = _general(root, url, metadata)
+    for name in ("headline", "subhead", "intro"):
+        if getattr(profile, name):
+            text = next(
+                filter(None, (tidy(e.text_content()) for e in profile.select(name, root))), None
+            )
+            # A subhead is optional, so where its selector finds nothing there is none.
+            setattr(report, name, text if name == "subhead" else text or getattr(report, name))
+    report.published = _published(root, url, profile, metadata)
+    has_texts = bool(report.headline and (report.subhead or report.intro))
+    is_selected = bool(profile.select("intro", root)) and not profile.select("item", root)
+    return Page(
+        report,
+        has_texts and (is_report or parts is not None or is_selected),
+        language=tidy(root.get("lang", "")),
+        section=metadata.section,
+        outlet=(parts or {}).get("outlet", ""),
+        canonical_url=clean_url(metadata.canonical_url) or "",
+        original_url=next(iter(hrefs(profile.select("original_link", root), url)), ""),
+    )
+
+
+def _general(root: HtmlElement, url: str, metadata: Metadata) -> tuple[Extracted, bool]:
     blocks = read_blocks(root)
     position, headline = find_headline(blocks, metadata)
     below = blocks[position + 1 :]
-    body = trafilatura.extract(root, url=url, fast=True, include_comments=False) or ""
+    body = trafilatura.extract(root, url=url or None, fast=True, include_comments=False) or ""
     subhead, intro = find_opening(below, headline or "", body, metadata)
-    published = metadata.published or find_date(
-        root, url=url, original_date=True, extensive_search=False
-    )
-    report = Extracted(
-        headline, subhead.text if subhead else None, intro.text if intro else None, published
-    )
+    report = Extracted(headline, subhead.text if subhead else None, intro.text if intro else None)
     opening = subhead or intro
-    return Page(report, bool(headline and opening and _is_report(below, opening, metadata)))
+    return report, opening is not None and _is_report(below, opening, metadata)
+
+
+def _published(root: HtmlElement, url: str, profile: Profile, metadata: Metadata) -> str | None:
+    for element in profile.select("date", root)[:1]:
+        text = element.get("datetime") or element.get("content") or tidy(element.text_content())
+        if parsed := custom_parse(text[:100], "%Y-%m-%d", datetime(1900, 1, 1), datetime.max):
+            return parsed
+    known = metadata.published or day_in_url(url)
+    return known or as_day(find_date(root, original_date=True, extensive_search=False))
 
 
 def _is_report(blocks: list[Block], opening: Block, metadata: Metadata) -> bool:
     """In a listing, each bit of prose is a teaser under a linked heading of its own."""
     outline = [b for b in blocks if is_prose(b) or b is opening or (b.is_heading and b.is_link)]
     is_teaser = [above.is_link for above, block in pairwise(outline) if not block.is_link]
-    if (
-        len(is_teaser) > 1
-        and all(is_teaser[:3])
-        and (outline[0].is_link or not metadata.is_article)
-    ):
-        return False
+    opens_with_teaser = outline[0].is_link
+    if is_teaser and all(is_teaser[:3]):
+        # Some sites call every page an article, and some articles have one linked heading.
+        signs = (len(is_teaser) > 1) + opens_with_teaser + (not metadata.is_article)
+        if signs > 1:
+            return False
     if metadata.is_article or any(e.tag == "article" for e in opening.element.iterancestors()):
         return True
     prose = [block.weight for block in outline if not block.is_link]

@@ -75,12 +75,13 @@ def test_the_whole_workflow(nalik, new_page, website, file):
     # 2. A crawl.
     follow(lead, "Collect")
     lead.get_by_label("Address of a news site").fill(site.url)
+    lead.get_by_label("Your e-mail").fill("lab@example.org")
     lead.get_by_label("Seconds between pages").fill("0")
     press(lead, "Start the crawl")
     expect(lead.locator("#live progress")).to_be_visible()
-    expect(lead.locator("#live .state-done")).to_be_visible(timeout=240_000)
-    assert int(lead.locator("#live td.number").nth(1).inner_text()) >= 0.95 * (len(site.pages) - 1)
-    inspect(lead, "collect")
+    expect(lead.get_by_text("Done", exact=True)).to_be_visible(timeout=240_000)
+    assert int(lead.locator("#count-report").inner_text()) >= 0.95 * (len(site.pages) - 1)
+    inspect(lead, "crawl")
 
     # 3. Pairs, from texts that lead back to their reports.
     follow(annotators[0], "Build")

@@ -1,0 +1,122 @@
+"""Commands that fill a project's pool."""
+
+from contextlib import ExitStack
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from corpus.formats.source import Source
+from nalik.cli import options
+from nalik.cli.opening import new_or_existing
+from nalik.cli.output import print_json, print_notes, progress_bar
+from nalik.home import site_address
+
+if TYPE_CHECKING:
+    from corpus.access import Access
+    from scraping.models import Crawl
+
+_DAY = click.DateTime(["%Y-%m-%d"])
+_language = click.option("--language", default="", help="Set the project's language, such as sr.")
+
+
+@click.command()
+@click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@options.project
+@click.option("--allow-private", is_flag=True, help="Allow this machine and private networks.")
+@click.option("--delay", default=1.0, show_default=True, help="Seconds between pages.")
+@click.option("--max-reports", default=20_000, show_default=True, help="Stop at this many.")
+@click.option("--since", type=_DAY, help="The first day of publication to take.")
+@click.option("--until", type=_DAY, help="The last.")
+@click.option("--section", default="", help="Only this section, such as sport.")
+@click.option("--profile", default="", help="A site profile's name, or a TOML file.")
+@click.option("--host", "other_hosts", multiple=True, help="Another host that links may lead to.")
+@click.option(
+    "--contact", envvar="NALIK_CONTACT", help="An e-mail or web address for sites to see."
+)
+@_language
+@options.as_json
+def crawl(
+    slug: str,
+    since: datetime | None,
+    until: datetime | None,
+    profile: str,
+    contact: str | None,
+    language: str,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Crawl a site, a section, a feed, a sitemap or several pages into the project's pool."""
+    with new_or_existing(slug) as access:
+        from scraping.sources import create_crawl
+
+        _set_language(access, language)
+        started = create_crawl(
+            access,
+            since=since.date() if since else None,
+            until=until.date() if until else None,
+            profile=_stored(access, Path(profile)) if profile.endswith(".toml") else profile,
+            contact=contact or site_address(),
+            **settings,
+        )
+    if not contact:
+        print_notes(["Sites cannot tell whom to write to. Give --contact or set NALIK_CONTACT."])
+    _run(started, as_json)
+
+
+@click.command()
+@options.files
+@options.project
+@_language
+@options.as_json
+def collect(paths: list[Path], slug: str, language: str, as_json: bool) -> None:
+    """Add saved pages, a zip of them, or a table of reports or texts to the project's pool."""
+    with new_or_existing(slug) as access, ExitStack() as opened:
+        from django.core.files import File
+
+        from scraping.uploads import create_upload
+
+        _set_language(access, language)
+        files = [(path.name, File(opened.enter_context(path.open("rb")))) for path in paths]
+        started = create_upload(access, files=files)
+    _run(started, as_json)
+
+
+def _set_language(access: "Access", language: str) -> None:
+    from corpus.projects import set_language
+
+    if language:
+        set_language(access, language=language)
+
+
+def _stored(access: "Access", path: Path) -> str:
+    from scraping.extract.profile import Profile
+    from scraping.profiles import save_profile
+
+    save_profile(access, name=path.stem[:100], profile=Profile.from_toml(Source.open(path).text))
+    return path.stem[:100]
+
+
+def _run(started: "Crawl", as_json: bool) -> None:
+    from django.db.models import Count
+
+    from jobs.actions import run_here
+
+    with progress_bar("Collecting") as watcher:
+        run_here(started.job, watcher)
+    started.refresh_from_db()
+    reasons = dict(started.visits.exclude(reason="").values_list("reason").annotate(Count("pk")))
+    if as_json:
+        print_json(
+            {
+                "new_reports": started.new_reports,
+                "new_texts": started.new_texts,
+                "not_collected": reasons,
+            }
+        )
+        return
+    click.echo(f"New reports: {started.new_reports:,}")
+    if started.new_texts:
+        click.echo(f"New plain texts: {started.new_texts:,}")
+    print_notes(f"Not collected, because {reason}: {count:,}" for reason, count in reasons.items())
