@@ -7,13 +7,30 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import signed_in
-from agreement.report import project_report
+from agreement.report import Options, project_report
 from agreement.stats.alpha import LEVELS
 from corpus.access import access_project
 
 
 class LevelSerializer(s.Serializer[Any]):
     level = s.ChoiceField(LEVELS, default="ordinal")
+    round = s.IntegerField(required=False, min_value=1, max_value=10**6)
+    between = s.ListField(
+        child=s.CharField(),
+        required=False,
+        min_length=2,
+        max_length=2,
+        help_text="Two annotators, for their confusion.",
+    )
+    verify = s.BooleanField(default=False, help_text="Add α by the krippendorff package.")
+
+
+def _interval() -> s.ListField:
+    return s.ListField(child=s.FloatField(), allow_null=True)
+
+
+def _rows() -> s.ListField:
+    return s.ListField(child=s.DictField())
 
 
 class ComparisonSerializer(s.Serializer[Any]):
@@ -21,6 +38,11 @@ class ComparisonSerializer(s.Serializer[Any]):
     pearson = s.FloatField(allow_null=True)
     spearman = s.FloatField(allow_null=True)
     alpha = s.FloatField(allow_null=True)
+    kappa = s.FloatField(allow_null=True)
+    pearson_ci = _interval()
+    spearman_ci = _interval()
+    alpha_ci = _interval()
+    kappa_ci = _interval()
 
 
 class TwoAnnotatorsSerializer(ComparisonSerializer):
@@ -37,7 +59,21 @@ class AgreementSerializer(s.Serializer[Any]):
     scores = s.IntegerField()
     level = s.ChoiceField(LEVELS)
     alpha = s.DictField(child=s.FloatField(allow_null=True))
-    alpha_ci = s.ListField(child=s.FloatField(), allow_null=True)
+    alpha_ci = _interval()
+    alpha_cis = s.DictField(child=_interval())
+    alpha_krippendorff = s.DictField(child=s.FloatField(allow_null=True), required=False)
+    paired = s.IntegerField(help_text="Pairs with two scores or more.")
+    icc = s.FloatField(allow_null=True)
+    icc_ci = _interval()
+    k = s.FloatField(allow_null=True)
+    ceiling = s.FloatField(allow_null=True)
+    ceiling_ci = _interval()
+    annotators = _rows()
+    disputed = _rows()
+    drift_by_time = _rows()
+    drift_by_guideline = _rows()
+    confusion = s.DictField(required=False)
+    genres = s.DictField(child=s.DictField())
     pairwise = TwoAnnotatorsSerializer(many=True)
     versus_others = OneAnnotatorSerializer(many=True)
     self_agreement = OneAnnotatorSerializer(many=True)
@@ -58,4 +94,4 @@ class AgreementView(APIView):
         access = access_project(signed_in(request), slug)
         query = LevelSerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
-        return Response(project_report(access, **query.validated_data))
+        return Response(project_report(access, Options(**query.validated_data)))

@@ -1,33 +1,100 @@
 """The agreement report of a project, pairing by pairing."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
 from django.utils.translation import gettext as _
 
+from accounts.errors import InputError
 from agreement.stats.description import describe
-from agreement.stats.summary import self_agreement, summarise
-from annotation.results import first_and_repeated, initial_and_later, score_table
+from agreement.stats.diagnostics import drift
+from agreement.stats.summary import score_frame, self_agreement, summarise
+from annotation import results
 from corpus.access import Access
+from corpus.formats import Row, Table
+from corpus.models import Pairing
+
+_MOST_DAYS = 31
 
 
-def project_report(access: Access, level: str = "ordinal") -> dict[str, Any]:
+@dataclass(frozen=True)
+class Options:
+    level: str = "ordinal"
+    round: int | None = None
+    # Two annotators, for a table of their confusion.
+    between: tuple[str, str] | None = None
+    verify: bool = False
+    # Names to show in place of the annotators' own.
+    aliases: dict[str, str] = field(default_factory=dict)
+
+
+def pairing_tables(
+    access: Access, options: Options
+) -> Iterator[tuple[Pairing, results.Scope, Table]]:
     """Pairings that have no pairs yet are left out."""
     access.require_lead()
-    pairings = {}
+    if options.round and not access.project.rounds.filter(kind="scoring", number=options.round):
+        raise InputError(_("There is no round %(number)d.") % {"number": options.round})
     for pairing in access.project.pairings.all():
-        table = score_table(access, pairing)
-        if table.rows:
-            report = summarise(table, level)
-            for name, scores in (
-                ("self_agreement", initial_and_later(access, pairing)),
-                ("repeat_agreement", first_and_repeated(access, pairing)),
-            ):
-                report[name], notes = self_agreement(scores, level)
-                report["notes"] += notes
-            if not report["self_agreement"]:
-                report["notes"].append(
-                    _("There is no self-agreement: nobody has scored a pair that they built.")
-                )
-            report["statistics"] = describe(table.rows)
-            pairings[pairing.name] = report
-    return {"pairings": pairings}
+        scope = results.Scope(pairing, options.round, options.aliases)
+        if (table := results.score_table(access, scope)).rows:
+            yield pairing, scope, table
+
+
+def project_report(access: Access, options: Options | None = None) -> dict[str, Any]:
+    options = options or Options()
+    found = pairing_tables(access, options)
+    return {
+        "pairings": {
+            each.name: pairing_report(access, scope, table, options) for each, scope, table in found
+        }
+    }
+
+
+def pairing_report(
+    access: Access, scope: results.Scope, table: Table, options: Options
+) -> dict[str, Any]:
+    level = options.level
+    report = summarise(table, level, between=options.between, verify=options.verify)
+    for name, scores in (
+        ("self_agreement", results.initial_and_later(access, scope)),
+        ("repeat_agreement", results.first_and_repeated(access, scope)),
+    ):
+        report[name], notes = self_agreement(scores, level)
+        report["notes"] += notes
+    if not report["self_agreement"]:
+        report["notes"].append(
+            _("There is no self-agreement: nobody has scored a pair that they built.")
+        )
+    report["statistics"] = describe(table.rows)
+    report["genres"] = {genre: describe(rows) for genre, rows in by_genre(table).items()}
+    return report | _drift(table, results.score_times(access, scope), level)
+
+
+def by_genre(table: Table) -> dict[str, list[Row]]:
+    genres = defaultdict(list)
+    for row in table.rows:
+        if row.genre:
+            genres[row.genre].append(row)
+    return dict(sorted(genres.items()))
+
+
+def _drift(table: Table, times: list[tuple[str, str, Any, int]], level: str) -> dict[str, Any]:
+    if not times:
+        return {"drift_by_time": [], "drift_by_guideline": []}
+    timed = pd.DataFrame(times, columns=["key", "annotator", "at", "version"])
+    timed["pair"] = timed["key"].map({row.key: place for place, row in enumerate(table.rows)})
+    days = timed["at"].dt.strftime("%Y-%m-%d")
+    timed["period"] = days if days.nunique() <= _MOST_DAYS else timed["at"].dt.strftime("%G-W%V")
+    scores = (
+        score_frame(table)
+        .merge(timed.dropna(), on=["pair", "annotator"])
+        .sort_values(["pair", "annotator"])
+    )
+    return {
+        "drift_by_time": drift(scores, "period", level),
+        "drift_by_guideline": drift(scores, "version", level),
+    }

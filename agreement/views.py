@@ -1,32 +1,83 @@
-from django.http import HttpRequest, HttpResponse
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.http import content_disposition_header
 
-from agreement.report import project_report
-from agreement.stats import tables
+from accounts.authentication import signed_in
+from accounts.forms import cleaned
+from agreement.documents import Section, agreement_sections, corpus_sections, report_as_html
+from agreement.paper.charts import Chart
+from agreement.paper.sheet import Sheet
+from agreement.report import Options
 from agreement.stats.alpha import LEVELS
-from corpus.access import Access, lead_view
+from corpus.access import Access, access_project, lead_view, visible_projects
+from corpus.models import Pair, Round
+
+_TABLE_FORMATS = {"csv": Sheet.as_csv, "md": Sheet.as_markdown, "tex": Sheet.as_latex}
+
+
+class ReportForm(forms.Form):
+    level = forms.ChoiceField(choices=[(name, name) for name in LEVELS], required=False)
+    round = forms.IntegerField(min_value=1, max_value=10**6, required=False)
+    a = forms.CharField(required=False)
+    b = forms.CharField(required=False)
+    seed = forms.IntegerField(required=False)
+
+
+def _attachment(content: str | bytes, filename: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, filename)}
+    return HttpResponse(content, content_type="application/octet-stream", headers=headers)
+
+
+def _download(request: HttpRequest, access: Access, sections: list[Section]) -> HttpResponse:
+    """`?of=PAIRING&download=NAME.KIND` is one of the page's own tables or charts."""
+    pairing, (name, _, kind) = request.GET.get("of"), request.GET["download"].partition(".")
+    filename = f"{access.project.slug}.{pairing}.{name}.{kind}"
+    for item in (item for each in sections if each.pairing == pairing for item in each.items):
+        if item.name == name and isinstance(item, Sheet) and kind in _TABLE_FORMATS:
+            return _attachment(_TABLE_FORMATS[kind](item), filename)
+        if item.name == name and isinstance(item, Chart) and kind in ("svg", "pdf"):
+            return _attachment(item.render(kind), filename)
+    raise Http404
 
 
 @lead_view
 def agreement(request: HttpRequest, access: Access) -> HttpResponse:
-    level = request.GET["level"] if request.GET.get("level") in LEVELS else "ordinal"
-    sections = [
-        {
-            "name": name,
-            "report": report,
-            "alpha": report["alpha"][level],
-            "matrix": tables.matrix(report),
-            "versus_average": tables.averages(report["versus_others"]),
-            "self_average": tables.averages(report["self_agreement"]),
-            "repeat_average": tables.averages(report["repeat_agreement"]),
-        }
-        for name, report in project_report(access, level)["pairings"].items()
-    ]
+    given = cleaned(ReportForm(request.GET))
+    between = (given["a"], given["b"]) if given["a"] and given["b"] else None
+    options = Options(given["level"] or "ordinal", given["round"], between)
+    sections = agreement_sections(access, options, only=request.GET.get("of", ""))
+    if request.GET.get("download") == "report.html":
+        return _attachment(report_as_html(access, sections), f"{access.project.slug}.report.html")
+    if "download" in request.GET:
+        return _download(request, access, sections)
+    rounds = access.project.rounds.filter(kind=Round.Kind.SCORING)
+    context = {"sections": sections, "options": options, "levels": LEVELS, "rounds": rounds}
+    return render(request, "agreement/report.html", context)
+
+
+@lead_view
+def corpus(request: HttpRequest, access: Access) -> HttpResponse:
+    user = signed_in(request)
+    others = (
+        access_project(user, each.slug) for each in visible_projects(user) if each != access.project
+    )
+    led = [each for each in others if each.is_lead]
+    beside = [each for each in led if each.project.slug in request.GET.getlist("beside")]
+    chosen = request.GET.getlist("genre")
+    seed = cleaned(ReportForm(request.GET))["seed"] or 0
+    sections = corpus_sections(access, beside, chosen, seed)
+    if "download" in request.GET:
+        return _download(request, access, sections)
+    pairs = Pair.objects.filter(project__in=[each.project for each in (access, *beside)])
     context = {
         "sections": sections,
-        "level": level,
-        "levels": LEVELS,
-        "reliable": tables.RELIABLE,
-        "tentative": tables.TENTATIVE,
+        "projects": [(each.project, each in beside) for each in led],
+        "genres": pairs.exclude(genre="")
+        .order_by("genre")
+        .values_list("genre", flat=True)
+        .distinct()[:40],
+        "chosen": chosen,
+        "seed": seed,
     }
-    return render(request, "agreement/report.html", context)
+    return render(request, "agreement/corpus.html", context)

@@ -21,6 +21,7 @@ ACTIONS = {
     "crawl.started": _("Crawl started"),
     "profile.saved": _("Site profile saved"),
     "files.imported": _("Files imported"),
+    "release.frozen": _("Release frozen"),
     "experiment.started": _("Experiment started"),
     "text.typed": _("Type corrected"),
     "text.trimmed": _("Text trimmed"),

@@ -69,6 +69,11 @@ def may_create_projects(user: User) -> bool:
     return user.is_superuser or user.memberships.filter(role=Member.Role.LEAD).exists()
 
 
+def require_creator(user: User) -> None:
+    if not may_create_projects(user):
+        raise PermissionDenied(_("Only the site's owner and leads can create projects."))
+
+
 View = Callable[..., HttpResponseBase]
 
 

@@ -30,6 +30,10 @@ class Project(models.Model):
     pairings_follow_files = models.BooleanField(default=False)
     # Set by the first import, so that a corpus goes out as it came in.
     newline = models.CharField(max_length=2, default="\n")
+    licence = models.CharField(max_length=200, blank=True)
+    citation = models.TextField(blank=True)
+    # Who made the published corpora that were fetched into it.
+    credit = models.TextField(blank=True)
     is_demo = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -209,6 +213,7 @@ class Pair(models.Model):
     given_gold = models.FloatField(null=True)
     # An imported corpus keeps a pair whose text it has already used.
     repeats_text = models.BooleanField(default=False)
+    genre = models.CharField(max_length=150, blank=True)
     adjudicated = models.FloatField(null=True)
     # When a lead last dealt with it. Flags raised before then leave the review queue.
     reviewed_at = models.DateTimeField(null=True)

@@ -3,14 +3,13 @@
 import re
 from itertools import count
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
 from accounts.models import User
-from corpus.access import Access, may_create_projects
+from corpus.access import Access, require_creator
 from corpus.models import Member, Pairing, Project
 from corpus.scales import PRESETS, Design
 from corpus.text.folding import fold
@@ -22,8 +21,8 @@ LANGUAGE_TAG = r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z"
 def create_project(
     *, user: User | None, name: str, design: Design, slug: str = "", language: str = ""
 ) -> Access:
-    if user and not may_create_projects(user):
-        raise PermissionDenied(_("Only the site's owner and leads can create projects."))
+    if user:
+        require_creator(user)
     project = Project(slug=slug or _free_slug(name), name=name, language=language)
     set_scale(project, design)
     for level1, level2 in dict.fromkeys(design.pairings):
@@ -52,7 +51,7 @@ def set_language(access: Access, *, language: str) -> None:
 
 
 def _free_slug(name: str) -> str:
-    stem = slugify(fold(name))[:40].strip("-_") or "project"
+    stem = slugify(fold(name).replace(".", " "))[:40].strip("-_") or "project"
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(slug for slug in candidates if not Project.objects.filter(slug=slug).exists())
 

@@ -1,14 +1,12 @@
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 
 from accounts.authentication import signed_in
 from accounts.forms import SignUpForm, errors_shown_on, posted
-from corpus.access import Access, may_create_projects, member_view
+from corpus.access import Access, member_view, require_creator
 from corpus.forms import ProjectForm
 from corpus.members import accept_invitation
 from corpus.models import Invitation
@@ -17,8 +15,7 @@ from corpus.projects import create_project
 
 def new_project(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    if not may_create_projects(user):
-        raise PermissionDenied(_("Only the site's owner and leads can create projects."))
+    require_creator(user)
     form = ProjectForm(posted(request))
     if form.is_valid():
         with errors_shown_on(form):

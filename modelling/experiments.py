@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from annotation.results import score_table
+from annotation.results import Scope, score_table
 from corpus.access import Access
 from corpus.models import Pairing
 from jobs.models import Job
@@ -16,7 +16,9 @@ def create_experiment(
     access: Access, *, pairing: Pairing, model: str, folds: int, seeds: int
 ) -> Experiment:
     access.require_lead()
-    check_enough(sum(row.gold is not None for row in score_table(access, pairing).rows), folds)
+    check_enough(
+        sum(row.gold is not None for row in score_table(access, Scope(pairing)).rows), folds
+    )
     with transaction.atomic():
         access.record("experiment.started", model=model, pairing=pairing.name)
         job = Job.objects.create(kind="experiment")
@@ -29,7 +31,7 @@ def run_experiment(run: Run) -> None:
     experiment = run.job.experiment
     experiment.result = evaluate(
         MODELS[experiment.model],
-        score_table(Access(experiment.project), experiment.pairing).rows,
+        score_table(Access(experiment.project), Scope(experiment.pairing)).rows,
         folds=experiment.folds,
         seeds=experiment.seeds,
         on_progress=run.progress,

@@ -24,6 +24,7 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _SITE.hostname or "localhost
 CSRF_TRUSTED_ORIGINS = [f"{_SITE.scheme}://{_SITE.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _SITE.scheme == "https"
 ALLOW_PRIVATE_CRAWLS = os.environ.get("NALIK_ALLOW_PRIVATE") == "1"
+CORPUS_MIRROR = os.environ.get("NALIK_MIRROR", "")
 CRAWLER_CONTACT = os.environ.get("NALIK_CONTACT", "")
 
 INSTALLED_APPS = [
@@ -42,6 +43,7 @@ INSTALLED_APPS = [
     "corpus",
     "scraping",
     "annotation",
+    "releases",
     "modelling",
     "nalik",
 ]
@@ -106,6 +108,7 @@ DATABASES = {
     if _URL
     else _SQLITE
 }
+TEST_RUNNER = "tests.runner.PytestRunner"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"

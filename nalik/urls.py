@@ -32,6 +32,7 @@ project_pages: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", views.home, name="home"),
     path("demo/", views.demo, name="demo"),
+    path("fetch/", views.fetch, name="fetch"),
     path("language/", login_not_required(set_language), name="set-language"),
     path("healthz", views.health, name="health"),
     path("", include("accounts.urls")),

@@ -1,14 +1,25 @@
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError
-from django.http import HttpRequest, HttpResponse
+from django.db import DatabaseError, transaction
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.authentication import signed_in
-from corpus.access import Access, may_create_projects, member_view, visible_projects
+from corpus.access import (
+    Access,
+    may_create_projects,
+    member_view,
+    require_creator,
+    visible_projects,
+)
 from corpus.models import Project
+from corpus.projects import create_project
+from corpus.scales import PRESETS
 from nalik.demo import open_demo
 from nalik.stages import stages
+from releases.importing import import_published
+from releases.published import GITHUB, PUBLISHED
 
 
 @login_not_required
@@ -26,6 +37,11 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "projects": projects,
         "may_create": may_create_projects(user),
+        "published": {
+            name: each
+            for name, each in PUBLISHED.items()
+            if not any(each.credit in p.credit for p in projects)
+        },
         "has_demo": any(project.is_demo for project in projects),
     }
     return render(request, "home.html", context)
@@ -34,6 +50,19 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_POST
 def demo(request: HttpRequest) -> HttpResponse:
     return redirect("overview", open_demo(user=signed_in(request)).slug)
+
+
+@require_POST
+def fetch(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    require_creator(user)
+    if (corpus := PUBLISHED.get(request.POST.get("corpus", ""))) is None:
+        raise Http404
+    tables = corpus.download(settings.CORPUS_MIRROR or GITHUB)
+    with transaction.atomic():
+        access = create_project(user=user, name=corpus.title, design=PRESETS[corpus.preset])
+        import_published(access, corpus=corpus, tables=tables)
+    return redirect("agreement", access.project.slug)
 
 
 @member_view

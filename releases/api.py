@@ -30,16 +30,20 @@ class ExportView(APIView):
         parameters=[
             OpenApiParameter("format", location="path", enum=EXPORT_FORMATS),
             OpenApiParameter("pairing", description="Only this pairing, such as phrase-sentence."),
+            OpenApiParameter("annotator", description="Only this annotator's scores."),
         ],
-        responses={(200, "text/plain"): str},
+        responses={(200, "text/plain"): str, (200, "application/octet-stream"): bytes},
     )
     def get(self, request: Request, slug: str, format: str) -> StreamingHttpResponse:
         """What `nalik export` writes. Leads only."""
         access = access_project(signed_in(request), slug)
-        file = export(access, format_name=format, pairing=request.query_params.get("pairing", ""))
+        chosen = {name: request.query_params.get(name, "") for name in ("pairing", "annotator")}
+        file = export(access, format_name=format, **chosen)
         disposition = content_disposition_header(True, file.filename)
         return StreamingHttpResponse(
             file.lines,
-            content_type="text/plain; charset=utf-8",
+            content_type="application/octet-stream"
+            if format == "xlsx"
+            else "text/plain; charset=utf-8",
             headers={"Content-Disposition": disposition},
         )

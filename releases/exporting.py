@@ -6,34 +6,38 @@ from dataclasses import dataclass
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from annotation.results import score_table
+from annotation.results import Scope, annotator_table, score_table
 from corpus.access import Access
-from corpus.formats import FORMATS, jsonl, semeval
+from corpus.formats import FORMATS, WRITABLE, jsonl, semeval, write
 from corpus.models import Project
 from corpus.projects import find_pairing
 
-EXPORT_FORMATS = (*FORMATS, "semeval-gold", "reports")
+EXPORT_FORMATS = (*WRITABLE, "semeval-gold", "reports")
 
 
 @dataclass
 class Export:
     filename: str
-    lines: Iterator[str]
+    lines: Iterator[str | bytes]
 
 
-def export(access: Access, *, format_name: str, pairing: str = "") -> Export:
+def export(access: Access, *, format_name: str, pairing: str = "", annotator: str = "") -> Export:
     access.require_lead()
     project = access.project
     if format_name not in EXPORT_FORMATS:
         raise Http404(_("The formats are: %(names)s.") % {"names": ", ".join(EXPORT_FORMATS)})
     if format_name == "reports":
         return Export(f"{project.slug}.reports.jsonl", _report_lines(project))
-    table = score_table(access, find_pairing(project, pairing) if pairing else None)
+    scope = Scope(find_pairing(project, pairing) if pairing else None)
+    table = annotator_table(access, scope, annotator) if annotator else score_table(access, scope)
+    if annotator and format_name == "stsanno":
+        # Named after them, so that it comes back in as theirs.
+        return Export(f"{annotator}.txt", write(table, format_name))
     stem = ".".join(filter(None, [project.slug, pairing]))
     if format_name == "semeval-gold":
         return Export(f"{stem}.semeval.gs.tsv", semeval.write_gold(table))
-    file_format = FORMATS[format_name]
-    return Export(f"{stem}.{format_name}{file_format.suffix}", file_format.write(table))
+    suffix = FORMATS[format_name].suffix.removeprefix(f".{format_name}")
+    return Export(f"{stem}.{format_name}{suffix}", write(table, format_name))
 
 
 def _report_lines(project: Project) -> Iterator[str]:

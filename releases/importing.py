@@ -18,6 +18,7 @@ from corpus.formats.merging import Occurrences
 from corpus.models import Member, Pair, Project, Round
 from corpus.pairs import add_imported_pairs
 from releases.fitting import fit_pairings, fit_scale, name_pairings
+from releases.published import Published
 
 
 @dataclass
@@ -46,13 +47,35 @@ def import_tables(access: Access, *, tables: Sequence[Table], pairing: str = "")
             member = project.members.get_or_create(name=name)[0]
             scored = [(pk, row) for pk, row in pair_ids if name in row.scores]
             _save_scores(member, scored, result)
-        if result.new_scores and project.members.filter(annotates=True).exists():
+            _save_skips(member, [pk for pk, row in pair_ids if name in row.skipped_by])
+        if table.annotators and project.members.filter(annotates=True).exists():
             # The file's scores count towards the annotators that a pair needs.
             redeal_open_rounds(project)
         files = [each.rows[0].source for each in tables]
         access.record(
             "files.imported", files=files, pairs=result.new_pairs, scores=result.new_scores
         )
+    return result
+
+
+@transaction.atomic
+def preview_import(access: Access, *, tables: Sequence[Table], pairing: str = "") -> Imported:
+    """What the import would do. It is done, and then undone."""
+    result = import_tables(access, tables=tables, pairing=pairing)
+    transaction.set_rollback(True)
+    return result
+
+
+@transaction.atomic
+def import_published(access: Access, *, corpus: Published, tables: Sequence[Table]) -> Imported:
+    """The project keeps the corpus's credit, and passes it on to its releases."""
+    result = import_tables(access, tables=tables)
+    project = access.project
+    if corpus.credit not in project.credit:
+        project.credit = f"{project.credit}\n\n{corpus.credit}".strip()
+    project.licence = project.licence or corpus.licence
+    project.language = project.language or corpus.language
+    project.save(update_fields=["credit", "licence", "language"])
     return result
 
 
@@ -72,6 +95,7 @@ def _save_pairs(project: Project, rows: list[Row], result: Imported) -> list[tup
             project_id=project.pk,
             pairing=pairings[row.pairing],
             key=row.key,
+            genre=row.genre,
             text1=row.text1,
             text2=row.text2,
             given_gold=None if row.scores else row.given_gold,
@@ -163,6 +187,15 @@ def _save_scores(member: Member, scored: list[tuple[int, Row]], result: Imported
     result.new_scores += len(filled)
     kept = _("%(name)s already has another score for this pair, which was kept")
     _note(result, kept % {"name": member.name}, differing)
+
+
+def _save_skips(member: Member, pair_ids: list[int]) -> None:
+    skipped = {"state": Assignment.State.SKIPPED, "answered_at": timezone.now()}
+    for pair_id in pair_ids:
+        held, _is_new = member.assignments.get_or_create(
+            pair_id=pair_id, is_repeat=False, defaults={"is_withdrawn": True}
+        )
+        member.assignments.filter(pk=held.pk, state=Assignment.State.UNSCORED).update(**skipped)
 
 
 def _note(result: Imported, note: str, rows: list[Row]) -> None:

@@ -1,24 +1,25 @@
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from accounts.errors import InputError
 from accounts.forms import errors_shown_on, posted
 from corpus.access import Access, lead_view
-from corpus.formats import FORMATS, Table, read_files
+from corpus.formats import FORMATS, read_files
 from corpus.models import Project
 from corpus.templatetags.figures import pairing_name
-from releases.importing import import_tables
+from releases import pending
+from releases.checks import problems
+from releases.freezing import freeze
+from releases.importing import import_tables, preview_import
 
 _DOWNLOADS = {
     "clss": ("CLSS", _("The mean, each annotator's score and the two texts.")),
     "jsonl": ("JSON Lines", _("Every pair with its id, pairing, gold and named scores.")),
+    "xlsx": ("Excel", _("A row per pair, with its texts, gold and scores.")),
     "wide": (_("Wide CSV"), _("A row per pair and a column per annotator.")),
     "long": (_("Long CSV"), _("A row per score.")),
     "pairs": (_("Pairs"), _("The two texts only.")),
@@ -52,36 +53,65 @@ class ImportForm(forms.Form):
         )
 
 
-def _read_uploads(uploads: list[UploadedFile], format_name: str, encoding: str) -> list[Table]:
-    # Django has already cut each name down to a plain file name.
-    names = [upload.name or "" for upload in uploads]
-    if not names or len(set(names)) < len(names) or any(len(n.encode()) > 240 for n in names):
-        raise InputError(_("Choose one or more files, with short names that differ."))
-    with TemporaryDirectory() as folder:
-        paths = [Path(folder, name) for name in names]
-        for path, upload in zip(paths, uploads, strict=True):
-            with path.open("wb") as file:
-                file.writelines(upload.chunks())
-        return read_files(paths, format_name or None, encoding or None)
+class ReleaseForm(forms.Form):
+    licence = forms.CharField(label=_("Licence"), required=False, max_length=200)
+    splits = forms.CharField(label=_("Splits, such as 80/10/10"), required=False, max_length=20)
+    citation = forms.CharField(
+        label=_("Citation"), required=False, max_length=5000, widget=forms.Textarea({"rows": 2})
+    )
+
+
+def _import(
+    request: HttpRequest, access: Access, chosen: dict[str, str], context: dict[str, Any]
+) -> None:
+    """New files get a preview; the same files again, confirmed, are imported."""
+    context["token"] = token = request.POST.get("token") or pending.keep(request)
+    with pending.kept_files(request, token) as paths:
+        tables = read_files(paths, chosen["format"] or None, chosen["encoding"] or None)
+    if "confirm" in request.POST:
+        context["imported"] = import_tables(access, tables=tables, pairing=chosen["pairing"])
+        pending.discard(request)
+        del context["token"]
+    else:
+        context["preview"] = preview_import(access, tables=tables, pairing=chosen["pairing"])
+        context["tables"] = [
+            (each, [(row, row.score_cells(each.annotators[:12])) for row in each.rows[:5]])
+            for each in tables[:10]
+        ]
 
 
 @lead_view
 def files(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
     form = ImportForm(project, posted(request))
-    imported = None
+    context: dict[str, Any] = {"form": form, "downloads": _DOWNLOADS}
     if form.is_valid():
         with errors_shown_on(form):
-            chosen = form.cleaned_data
-            uploads = request.FILES.getlist("files")
-            tables = _read_uploads(uploads, chosen["format"], chosen["encoding"])
-            imported = import_tables(access, tables=tables, pairing=chosen["pairing"])
-    context = {
-        "form": form,
-        "imported": imported,
-        "downloads": _DOWNLOADS,
-        "pairings": [
-            pairing for pairing in project.pairings.all() if pairing.pairs.in_corpus().exists()
-        ],
-    }
+            _import(request, access, form.cleaned_data, context)
+    context["pairings"] = [
+        each for each in project.pairings.all() if each.pairs.in_corpus().exists()
+    ]
     return render(request, "releases/files.html", context)
+
+
+@lead_view
+def releases(request: HttpRequest, access: Access) -> HttpResponse:
+    project = access.project
+    form = ReleaseForm(
+        posted(request), initial={"licence": project.licence, "citation": project.citation}
+    )
+    if form.is_valid():
+        with errors_shown_on(form):
+            release = freeze(access, **form.cleaned_data)
+            messages.success(
+                request, _("Release %(number)d is ready.") % {"number": release.number}
+            )
+            return redirect("releases", project.slug)
+    return render(request, "releases/releases.html", {"form": form, "problems": problems(access)})
+
+
+@lead_view
+def download_release(request: HttpRequest, access: Access, release_id: int) -> FileResponse:
+    release = get_object_or_404(access.project.releases, pk=release_id)
+    filename = f"{access.project.slug}-{release.number}.zip"
+    return FileResponse(release.archive.open("rb"), as_attachment=True, filename=filename)

@@ -21,8 +21,9 @@ CYRILLIC = Path("locale/sr/LC_MESSAGES/django.mo")
 
 # Placeholders, and the names and codes that stay in Latin letters.
 _KEPT = re.compile(
-    r"(/\{date\S*|%\(\w+\)[sd]|%s|\{[^}]*\}|--[\w-]+|https?://|„(?:pair|text1|scores|headline|text)[^“]*“|robots\.txt|"
-    r"\b(?:JSON Lines|zip|Markdown|SemEval|overlap|sr-latn|pair|annotator|"
+    r"(/\{date\S*|%\(\w+\)[.\d]*[sdf]|%s|\{[^}]*\}|--[\w-]+|https?://|„(?:pair|text1|scores|headline|text)[^“]*“|robots\.txt|"
+    r"\b(?:JSON Lines|Label Studio|zip|xlsx|text[12]|"
+    r"Markdown|SemEval|overlap|sr-latn|pair|annotator|"
     r"score|model-[abc]|[A-Z]{2,}|sr|en|de|r)\b)"
 )
 

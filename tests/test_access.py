@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.apps import apps
+from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
@@ -20,7 +21,7 @@ from modelling.experiments import create_experiment
 from scraping.sources import create_crawl
 
 OPEN_TO_ALL = {"health", "login", "set-language", "schema", "api-docs", "welcome", "join"}
-OWN_ACCOUNT = {"home", "logout", "account", "new-token", "new-project", "demo"}
+OWN_ACCOUNT = {"home", "logout", "account", "new-token", "new-project", "demo", "fetch"}
 # Every other route is for leads, or for the one annotator whose work it names.
 FOR_ANNOTATORS = set(
     "overview report guidelines guideline-version calibration practice answer-practice build "
@@ -60,6 +61,9 @@ def addresses(lead, first, second, build):
         "report_id": project.reports.first().pk,
         "text_id": project.texts.filter(pair=None).first().pk,
         "event_id": project.events.filter(action="score.scored").first().pk,
+        "release_id": project.releases.create(
+            number=1, pairs=2, archive=ContentFile(b"", "a.zip")
+        ).pk,
         "crawl_id": crawl.pk,
         "experiment_id": experiment.pk,
     }
@@ -69,7 +73,7 @@ def addresses(lead, first, second, build):
 
 
 def snapshot():
-    ours = ("corpus", "annotation", "scraping", "modelling", "jobs")
+    ours = ("corpus", "annotation", "scraping", "releases", "modelling", "jobs")
     return [list(m.objects.values()) for app in ours for m in apps.get_app_config(app).get_models()]
 
 

@@ -80,6 +80,13 @@ def test_a_script_scores_through_the_served_api(nalik, file):
     assert [json.loads(line)["score"] for line in exported.splitlines()] == [2.75, 0.25, 1.5]
 
 
+def test_output_is_utf_8_json_in_an_ascii_locale(nalik, file):
+    nalik.environment |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    path = file("pair,Đorđe,B\np1,1,2\np2,3,3\n")
+    assert nalik.json("agree", path)["pairwise"][0]["a"] == "Đorđe"
+    assert nalik.run("agree", path).returncode == nalik.run("agree", "--help").returncode == 0
+
+
 def test_a_busy_port_is_explained(nalik, website):
     result = nalik.run("serve", "--no-browser", "--port", website({}).port)
     assert result.returncode == 1 and "Try another --port" in result.stderr

@@ -50,7 +50,7 @@ def test_a_crawl_stays_on_its_site_and_outlives_bad_pages(lead, website):
     assert [found[path] for path in list(pages)[1:6]] == [
         "Forbidden by robots.txt",
         "it leads to another site",
-        "the site answered",
+        "the site answered with error",
         "it is not a page, a feed or a sitemap",
         "it is too large",
     ]
@@ -69,7 +69,7 @@ def test_the_limit_on_reports(lead, website):
 
 
 def test_a_start_page_that_fails_is_explained(lead, website):
-    with pytest.raises(InputError, match="the site answered 404"):
+    with pytest.raises(InputError, match="the site answered with error 404"):
         crawl(lead, website({}).url)
 
 

@@ -1,3 +1,6 @@
+import json
+
+import openpyxl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -204,3 +207,53 @@ def test_any_file_is_read_or_refused(file, content):
         assert read(file(content)).rows
     except InputError as error:
         assert "corpus.txt" in str(error)
+
+
+def test_label_studio_exports(file):
+    def by(person, value, **more):
+        return {
+            "completed_by": person,
+            "result": [{"value": value}, {"value": {"text": ["7"]}}],
+            **more,
+        }
+
+    answers = [
+        by(1, {"rating": 3}),
+        by({"id": 2}, {"choices": ["0: unrelated"]}),
+        by(3, {"number": 1}, was_cancelled=True),
+    ]
+    full = [
+        {
+            "id": 7,
+            "data": {"sentence_b": "5 b", "sentence_a": "a", "note": "x"},
+            "annotations": answers,
+        }
+    ]
+    flat = [
+        {"id": 7, "short": "a", "long": "5 b", "annotator": 1, "similarity": [{"rating": 3}]},
+        {"id": 7, "short": "a", "long": "5 b", "annotator": 2, "similarity": "0: unrelated"},
+    ]
+    for tasks in (full, flat):
+        assert contents(read(file(json.dumps(tasks, indent=1)))) == [("a", "5 b", {"1": 3, "2": 0})]
+    with pytest.raises(InputError, match="line 3: cannot tell the two texts"):
+        read(file('[\n{"data": {"a": "x", "b": "y"}},\n{"data": {"a": "x"}}]'))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Round one"], [], ["Pair", "Text1", "Text2", 1, 2], ["x", '"a', "b\nc", 3, 0.5]],
+        [[1.75, 3, 0.5, '"a', "b\nc"]],
+    ],
+)
+def test_workbooks(tmp_path, rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert contents(read(tmp_path / "a.xlsx")) == [('"a', "b\nc", {"1": 3, "2": 0.5})]
+
+
+def test_a_damaged_workbook(file):
+    with pytest.raises(InputError, match="damaged"):
+        read(file(b"PK\x03\x04 and nothing more", "a.xlsx"))

@@ -1,10 +1,12 @@
 import json
 
+import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.errors import InputError
 from annotation.scoring import answer, upcoming
+from corpus.formats import read_files, write
 from corpus.models import Event, Member, Pair, Text
 from releases.exporting import export
 from tests.data import CASES, SMALL_CLSS
@@ -78,12 +80,35 @@ def test_jsonl_has_every_pair_with_its_gold_so_far(lead, load):
     assert exported(lead, "pairs") == "a b\tc\u2028d\ne\tf\n"
 
 
-def test_upload(lead, client_of):
-    def upload(name):
-        sent = SimpleUploadedFile(name, (CASES / name).read_bytes())
-        return client_of(lead).post("/projects/news/files/", {"files": sent}).text
+def test_an_upload_is_previewed_first(lead, client_of):
+    client, page = client_of(lead), "/projects/news/files/"
 
-    assert "extra-tab.tsv, line 2" in upload("extra-tab.tsv")
+    def upload(name):
+        return client.post(page, {"files": SimpleUploadedFile(name, (CASES / name).read_bytes())})
+
+    assert "extra-tab.tsv, line 2" in upload("extra-tab.tsv").text
+    preview = upload("formula.tsv")
+    assert "&lt;b&gt;Zbir" in preview.text and "New pairs: 2" in preview.text
     assert not Pair.objects.exists()
-    assert "New pairs: 2" in upload("formula.tsv")
+    confirmed = {"token": preview.context["token"], "confirm": ""}
+    assert "Imported. New pairs: 2" in client.post(page, confirmed).text
+    assert "Choose the files again" in client.post(page, confirmed).text
     assert exported(lead, "pairs").encode() == (CASES / "formula.tsv").read_bytes()
+
+
+def test_a_half_finished_stsanno_file_goes_on_and_comes_back(lead, load, annotator):
+    text = "3\ta\tb\n?\tc\td\ne\tf\n"
+    load(text, "guest.txt")
+    assert [each.pair.text1 for each in upcoming(annotator("guest"), 9)] == ["e", "c"]
+    assert exported(lead, "stsanno", annotator="guest") == text
+
+
+def test_a_workbook_holds_no_formula_and_reads_back(lead, load, file):
+    load((CASES / "formula.tsv").read_bytes())
+    load(SMALL_CLSS)
+    path = file(b"".join(export(lead, format_name="xlsx").lines), "out.xlsx")
+    cells = [cell for row in openpyxl.load_workbook(path).active for cell in row]
+    assert "=1+1" in [cell.value for cell in cells] and "f" not in {
+        cell.data_type for cell in cells
+    }
+    assert "".join(write(read_files([path])[0], "jsonl")) == exported(lead, "jsonl")

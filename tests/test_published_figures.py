@@ -69,7 +69,8 @@ def test_import_report_and_export(nalik, path, pairings):
 
     if len(pairings) == 1:
         from_file = nalik.json("agree", path)
-        assert from_file == {key: report[key] for key in from_file} | {"notes": []}
+        for key in from_file.keys() - {"notes", "disputed"}:
+            assert from_file[key] == report[key], key
 
     nalik.run("export", "--project", "p", "--format", "clss", "--out", "out.txt")
     assert (nalik.folder / "out.txt").read_bytes() == path.read_bytes()

@@ -3,17 +3,22 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from accounts.wording import gettext as _
-from agreement.stats.alpha import LEVELS, Floats, Reliability, alpha_of_two
-from agreement.stats.correlation import pearson, spearman, why_undefined
+from agreement.stats.alpha import LEVELS, Reliability
+from agreement.stats.bootstrap import Floats
+from agreement.stats.correlation import why_undefined
+from agreement.stats.diagnostics import annotator_profiles, confusion, most_disputed
+from agreement.stats.icc import gold_reliability
+from agreement.stats.paired import compare
 from corpus.formats import Table
 
 _NAMED_IN_A_NOTE = 5
+_PACKAGE_BYTES = 2 * 1024**3
 
 
 class Comparisons:
@@ -24,16 +29,11 @@ class Comparisons:
         self._undefined: dict[tuple[str, str], list[str]] = defaultdict(list)
 
     def compare(self, label: str, first: Floats, second: Floats) -> dict[str, Any]:
-        alpha = alpha_of_two(first, second, self.level) if len(first) else None
+        result = compare(first, second, self.level)
         if reason := why_undefined(first, second):
-            what = _("r, ρ and α") if alpha is None else _("r and ρ")
+            what = _("r, ρ and α") if result["alpha"] is None else _("r and ρ")
             self._undefined[what, reason].append(label)
-        return {
-            "n": len(first),
-            "pearson": pearson(first, second),
-            "spearman": spearman(first, second),
-            "alpha": alpha,
-        }
+        return result
 
     def notes(self) -> list[str]:
         notes = []
@@ -48,26 +48,77 @@ class Comparisons:
         return notes
 
 
-def summarise(table: Table, level: str = "ordinal") -> dict[str, Any]:
-    scores = _score_frame(table)
+def summarise(
+    table: Table,
+    level: str = "ordinal",
+    *,
+    between: tuple[str, str] | None = None,
+    verify: bool = False,
+) -> dict[str, Any]:
+    """`between` adds those two annotators' confusion, and `verify` the package's own α."""
+    scores = score_frame(table)
     reliability = Reliability(scores["pair"], scores["value"])
-    interval = reliability.interval(level)
+    intervals = reliability.intervals()
     comparisons = Comparisons(level)
     groups = dict(iter(scores.groupby("annotator")))
     given = {name: groups.get(name, scores.iloc[:0]) for name in table.annotators}
-    return {
+    report: dict[str, Any] = {
         "pairs": len(table.rows),
         "scores": len(scores),
+        "paired": reliability.pairs,
         "level": level,
         "alpha": {name: reliability.alpha(name) for name in LEVELS},
-        "alpha_ci": list(interval) if interval else None,
+        "alpha_ci": intervals[level],
+        "alpha_cis": intervals,
+        **gold_reliability(scores),
         "pairwise": _pairwise(given, comparisons),
         "versus_others": _versus_others(given, comparisons),
+        "annotators": annotator_profiles(scores, table.annotators, level),
+        "disputed": most_disputed(table),
         "notes": [*table.notes, *_alpha_notes(reliability), *comparisons.notes()],
+    }
+    report["notes"] += _other_notes(report) if reliability.varies else []
+    if between:
+        report["confusion"] = confusion(table, *between)
+    if verify:
+        report["alpha_krippendorff"] = _by_the_package(scores, report["notes"])
+    return report
+
+
+def _by_the_package(scores: pd.DataFrame, notes: list[str]) -> dict[str, float | None]:
+    """From the raw scores, so that it shares no step with our own α."""
+    import krippendorff
+
+    scores = scores[scores["others"].notna()]
+    distinct = scores["value"].nunique()
+    needed = 24 * scores["pair"].nunique() * distinct**2
+    if needed > _PACKAGE_BYTES:
+        notes.append(f"α was not verified: the package would need {needed / 1024**3:.0f} GB.")
+    if needed > _PACKAGE_BYTES or distinct < 2:
+        return dict.fromkeys(LEVELS)
+    counts = scores.groupby(["pair", "value"]).size().unstack(fill_value=0)
+    data: dict[str, Any] = {
+        "value_counts": counts.to_numpy(),
+        "value_domain": counts.columns.to_numpy(),
+    }
+    return {
+        level: float(krippendorff.alpha(**data, level_of_measurement=cast(Any, level)))
+        for level in LEVELS
     }
 
 
-def _score_frame(table: Table) -> pd.DataFrame:
+def _other_notes(report: dict[str, Any]) -> list[str]:
+    notes = []
+    if report["ceiling"] is None:
+        notes.append(
+            _("The ceiling is undefined: the pairs' mean scores differ no more than by chance.")
+        )
+    if any(each["alpha_without"] is None for each in report["annotators"]):
+        notes.append(_("α without an annotator is undefined where too few scores are left."))
+    return notes
+
+
+def score_frame(table: Table) -> pd.DataFrame:
     records = [
         (pair, name, value)
         for pair, row in enumerate(table.rows)
@@ -75,6 +126,7 @@ def _score_frame(table: Table) -> pd.DataFrame:
     ]
     scores = pd.DataFrame(records, columns=["pair", "annotator", "value"])
     scores = scores.astype({"pair": int, "value": float})
+    scores["annotator"] = scores["annotator"].astype(object)
     by_pair = scores.groupby("pair")["value"]
     others = (by_pair.transform("sum") - scores["value"]) / (by_pair.transform("size") - 1)
     # Rounded, or float noise would turn equal means into different ranks.
@@ -110,7 +162,7 @@ def _versus_others(
 def _alpha_notes(reliability: Reliability) -> list[str]:
     if reliability.pairs == 0:
         return [_("No coefficient is defined: no pair has two scores.")]
-    if len(reliability.values) < 2:
+    if not reliability.varies:
         return [_("α, r and ρ are undefined: the scores do not vary.")]
     if reliability.pairs == 1:
         return [_("α has no interval: only one pair has two scores.")]

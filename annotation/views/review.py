@@ -40,6 +40,10 @@ class HistoryForm(forms.Form):
 
 @lead_view
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
+    if key := request.GET.get("key"):
+        return redirect(
+            "pair", access.project.slug, get_object_or_404(access.project.pairs, key=key).pk
+        )
     name = request.GET.get("queue", "")
     if name not in QUEUES:
         name = "flagged" if review_queue(access, "flagged").exists() else "disputed"

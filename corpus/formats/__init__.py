@@ -1,7 +1,7 @@
 """Corpus files, read and written. No Django here."""
 
 from corpus.formats.merging import merge
-from corpus.formats.registry import FORMATS, read_files, write
+from corpus.formats.registry import FORMATS, WRITABLE, read_files, write
 from corpus.formats.table import Row, Table
 
-__all__ = ["FORMATS", "Row", "Table", "merge", "read_files", "write"]
+__all__ = ["FORMATS", "WRITABLE", "Row", "Table", "merge", "read_files", "write"]

@@ -15,7 +15,7 @@ def read_cells(source: Source) -> list[Cells]:
     sample = [line for _number, line in islice(source.filled_lines(), 20)]
     is_tabbed = 2 * sum("\t" in line for line in sample) >= len(sample)
     delimiter = None if is_tabbed else sniff_delimiter("\n".join(sample[len(sample) // 2 :]))
-    if delimiter:
+    if delimiter := source.delimiter or delimiter:
         rows = list(source.quoted_cells(delimiter))
     else:
         rows = [(number, line.split("\t")) for number, line in source.filled_lines()]

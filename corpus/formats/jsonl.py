@@ -10,7 +10,9 @@ from corpus.formats.table import Row, Table, annotators_of
 
 
 def read(source: Source) -> Table:
-    rows = [_read_line(source, number, line) for number, line in source.filled_lines()]
+    rows = [
+        read_record(source, n, read_object(source, n, text)) for n, text in source.filled_lines()
+    ]
     return Table(rows, annotators_of(rows))
 
 
@@ -27,8 +29,7 @@ def read_object(source: Source, line: int, text: str) -> dict[str, Any]:
     return record
 
 
-def _read_line(source: Source, line: int, text: str) -> Row:
-    record = read_object(source, line, text)
+def read_record(source: Source, line: int, record: dict[str, Any]) -> Row:
     for name in ("text1", "text2"):
         if not isinstance(record.get(name), str):
             raise source.error(
@@ -46,6 +47,7 @@ def _read_line(source: Source, line: int, text: str) -> Row:
         scores=source.scores(line, {name: _as_cell(v) for name, v in (scores or {}).items()}),
         given_gold=source.score(line, _as_cell(record.get("score"))),
         pairing=_as_cell(record.get("pairing")),
+        genre=_as_cell(record.get("genre")),
         line=line,
     )
 
@@ -62,15 +64,16 @@ def write_line(record: dict[str, Any]) -> str:
     return line + "\n"
 
 
+def as_record(row: Row, table: Table) -> dict[str, Any]:
+    return {
+        "id": row.key,
+        "pairing": row.pairing,
+        "text1": row.text1,
+        "text2": row.text2,
+        "score": row.gold,
+        "scores": {name: row.scores[name] for name in table.annotators if name in row.scores},
+    } | ({"genre": row.genre} if row.genre else {})
+
+
 def write(table: Table) -> Iterator[str]:
-    for row in table.rows:
-        yield write_line(
-            {
-                "id": row.key,
-                "pairing": row.pairing,
-                "text1": row.text1,
-                "text2": row.text2,
-                "score": row.gold,
-                "scores": {n: row.scores[n] for n in table.annotators if n in row.scores},
-            }
-        )
+    return (write_line(as_record(row, table)) for row in table.rows)

@@ -59,5 +59,6 @@ def _add(rows: dict[Hashable, Row], identity: Hashable, row: Row) -> None:
                     line=earlier.line,
                 )
             )
+    earlier.skipped_by += row.skipped_by
     if earlier.given_gold is None:
         earlier.given_gold = row.given_gold

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from accounts.errors import InputError
 from accounts.wording import gettext as _
-from corpus.formats import clss, jsonl, pairs, semeval, spreadsheet, stsanno
+from corpus.formats import clss, jsonl, labelstudio, pairs, semeval, spreadsheet, stsanno, xlsx
 from corpus.formats.headerless import read_cells
 from corpus.formats.source import Source, is_number, is_score
 from corpus.formats.table import MAX_ANNOTATORS, Table, check_row
@@ -17,8 +17,8 @@ from corpus.formats.table import MAX_ANNOTATORS, Table, check_row
 @dataclass(frozen=True)
 class Format:
     read: Callable[[Source], Table]
-    write: Callable[[Table], Iterator[str]]
-    suffix: str
+    write: Callable[[Table], Iterator[str | bytes]] | None = None
+    suffix: str = ""
     needs_texts: bool = True
 
 
@@ -30,7 +30,10 @@ FORMATS = {
     "pairs": Format(pairs.read, pairs.write, ".tsv"),
     "stsanno": Format(stsanno.read, stsanno.write, ".txt"),
     "semeval": Format(semeval.read, semeval.write, ".input.tsv"),
+    "xlsx": Format(spreadsheet.read, xlsx.write, ".xlsx", needs_texts=False),
+    "labelstudio": Format(labelstudio.read),
 }
+WRITABLE = [name for name, each in FORMATS.items() if each.write]
 
 
 def read_files(
@@ -42,18 +45,25 @@ def read_files(
     # An STSAnno file is named after its annotator, so like names must be kept apart.
     names = Counter(path.name for path in paths)
     return [
-        _read(Source.open(path, encoding, str(path) if names[path.name] > 1 else ""), format_name)
+        read_source(
+            Source.open(path, encoding, str(path) if names[path.name] > 1 else ""), format_name
+        )
         for path in paths
     ]
 
 
-def write(table: Table, format_name: str) -> Iterator[str]:
-    return FORMATS[format_name].write(table)
+def write(table: Table, format_name: str) -> Iterator[str | bytes]:
+    writer = FORMATS[format_name].write
+    if writer is None:
+        raise InputError(f"Nalik reads {format_name} files, but does not write them.")
+    return writer(table)
 
 
-def _read(source: Source, format_name: str | None) -> Table:
-    file_format = FORMATS[format_name or _detect(source)]
+def read_source(source: Source, format_name: str | None) -> Table:
+    format_name = format_name or _detect(source)
+    file_format = FORMATS[format_name]
     table = file_format.read(source)
+    table.format = format_name
     if not table.rows:
         raise InputError(_("{file} holds no pairs.").format(file=source.name))
     if len(table.annotators) > MAX_ANNOTATORS:
@@ -73,7 +83,9 @@ def _read(source: Source, format_name: str | None) -> Table:
 
 
 def _detect(source: Source) -> str:
-    if re.match(r'\s*(\[\s*)?\{\s*"', source.text) or source.path.suffix == ".jsonl":
+    if re.match(r'\s*\[\s*(\{\s*"|\]\s*$)', source.text):
+        return "labelstudio"
+    if re.match(r'\s*\{\s*"', source.text) or source.path.suffix == ".jsonl":
         return "jsonl"
     if header := spreadsheet.find_header(source):
         return "long" if header.is_long else "wide"

@@ -24,7 +24,9 @@ def read(source: Source) -> Table:
     for line, cells in lines:
         if has_ids:
             check_width(source, (line, cells), (3,), _("two texts and an id"))
-            rows.append(Row(cells[1], cells[0], key=cells[2].strip(), line=line))
+            key = cells[2].strip()
+            genre = key.partition("-")[0].lower() if "-" in key else ""
+            rows.append(Row(cells[1], cells[0], key=key, genre=genre, line=line))
         else:
             check_width(source, (line, cells), (2,), _("two texts"))
             rows.append(Row(cells[0], cells[1], line=line))

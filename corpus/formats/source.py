@@ -12,6 +12,7 @@ import chardet
 
 from accounts.errors import InputError
 from accounts.wording import gettext as _
+from corpus.formats import xlsx
 from corpus.formats.table import MAX_FILE_BYTES, line_error
 
 _ENCODINGS = [
@@ -46,6 +47,8 @@ class Source:
     # How messages name the file.
     name: str
     notes: list[str] = field(default_factory=list)
+    # Known only for a workbook, whose text is written here with CSV quoting.
+    delimiter: str | None = None
 
     @classmethod
     def open(cls, path: Path, encoding: str | None = None, name: str = "") -> "Source":
@@ -68,6 +71,8 @@ class Source:
                     name=name, limit=MAX_FILE_BYTES // 1024**2
                 )
             )
+        if data.startswith(xlsx.MAGIC):
+            return cls(path, xlsx.as_tabbed_text(data, name), name, delimiter="\t")
         encoding = encoding or _detect(data)
         if encoding is None:
             raise InputError(

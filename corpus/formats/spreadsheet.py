@@ -20,6 +20,7 @@ _HEADINGS = {
     "annotator": "annotator annotatorid rater coder",
     "score": "score value rating gold mean average avg",
     "pairing": "pairing",
+    "genre": "genre",
     "ignored": "comment comments note notes",
 }
 _ROLES = {name: role for role, names in _HEADINGS.items() for name in names.split()}
@@ -51,7 +52,7 @@ def find_header(source: Source) -> Header | None:
     """The header, which may stand below a title."""
     lines = list(islice(source.filled_lines(), _LINES_SEARCHED))
     for (number, line), (_next, below) in zip(lines, [*lines[1:], (0, "")], strict=False):
-        delimiter = sniff_delimiter(line)
+        delimiter = source.delimiter or sniff_delimiter(line)
         if delimiter is None:
             continue
         headings, cells = (_split(text, delimiter) for text in (line, below))
@@ -97,7 +98,7 @@ def read(source: Source) -> Table:
         row.key = _unguard(fields.get("key", "").strip())
         if row.key.lower() in _SUMMARY_ROWS:
             raise source.error(line, _("this row sums up the others and is not a pair. Delete it."))
-        row.pairing = fields.get("pairing", "").strip()
+        row.pairing, row.genre = (fields.get(name, "").strip() for name in ("pairing", "genre"))
         if header.is_long:
             name = _unguard(fields["annotator"].strip())
             row.scores = source.scores(line, {name: fields["score"]})
@@ -147,7 +148,7 @@ def _drop_worded_columns(source: Source, annotators: dict[str, int], lines: list
             )
 
 
-def _guard(name: str) -> str:
+def guard(name: str) -> str:
     """Keep a spreadsheet from running an id or a name as a formula."""
     return f"'{name}" if _FORMULA.match(name) else name
 
@@ -167,14 +168,14 @@ def _as_csv(rows: Iterable[list[str]]) -> Iterator[str]:
 
 
 def write_wide(table: Table) -> Iterator[str]:
-    yield from _as_csv([["pair", *map(_guard, table.annotators)]])
-    yield from _as_csv([_guard(row.key), *row.score_cells(table.annotators)] for row in table.rows)
+    yield from _as_csv([["pair", *map(guard, table.annotators)]])
+    yield from _as_csv([guard(row.key), *row.score_cells(table.annotators)] for row in table.rows)
 
 
 def write_long(table: Table) -> Iterator[str]:
     yield from _as_csv([["pair", "annotator", "score"]])
     yield from _as_csv(
-        [_guard(row.key), _guard(name), format_score(row.scores[name])]
+        [guard(row.key), guard(name), format_score(row.scores[name])]
         for row in table.rows
         for name in table.annotators
         if name in row.scores

@@ -31,6 +31,8 @@ class Row:
     # A gold score that is not the mean: it came alone, or is a median or an adjudication.
     given_gold: float | None = None
     pairing: str = ""
+    genre: str = ""
+    skipped_by: tuple[str, ...] = ()
     source: str = ""
     line: int = 0
 
@@ -59,6 +61,8 @@ class Table:
     annotators: list[str] = field(default_factory=list)
     newline: str = "\n"
     notes: list[str] = field(default_factory=list)
+    # The name of the format that it was read as.
+    format: str = ""
 
 
 def annotators_of(rows: Iterable[Row]) -> list[str]:
@@ -74,7 +78,7 @@ def check_row(row: Row, *, needs_texts: bool) -> None:
             raise row.error(_("a text is over {limit:,} characters.").format(limit=MAX_TEXT_LENGTH))
     elif not row.key:
         raise row.error(_("the pair has no id."))
-    names = (row.key, row.pairing, *row.scores)
+    names = (row.key, row.pairing, row.genre, *row.scores)
     if max(map(len, names)) > MAX_NAME_LENGTH:
         raise row.error(
             _("an id or a name is over {limit} characters.").format(limit=MAX_NAME_LENGTH)

@@ -46,6 +46,9 @@ class Migration(migrations.Migration):
                 ("scale_follows_files", models.BooleanField(default=False)),
                 ("pairings_follow_files", models.BooleanField(default=False)),
                 ("newline", models.CharField(default="\n", max_length=2)),
+                ("licence", models.CharField(blank=True, max_length=200)),
+                ("citation", models.TextField(blank=True)),
+                ("credit", models.TextField(blank=True)),
                 ("is_demo", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
@@ -169,6 +172,7 @@ class Migration(migrations.Migration):
                 ("text2", models.TextField()),
                 ("given_gold", models.FloatField(null=True)),
                 ("repeats_text", models.BooleanField(default=False)),
+                ("genre", models.CharField(blank=True, max_length=150)),
                 ("adjudicated", models.FloatField(null=True)),
                 ("reviewed_at", models.DateTimeField(null=True)),
                 (

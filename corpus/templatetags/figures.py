@@ -32,7 +32,7 @@ def term(name: str) -> str:
 
 
 @register.filter
-def label_in(key: str, labels: dict[str, str]) -> str:
+def label_in(key: str, labels: dict[str, object]) -> object:
     return labels.get(key, key)
 
 

@@ -1,5 +1,6 @@
 """The `nalik` command. Each command imports what it needs, so `--help` is quick."""
 
+import io
 import os
 import sys
 from typing import Any
@@ -8,7 +9,7 @@ import click
 
 from accounts.errors import InputError
 from nalik import __version__
-from nalik.cli import collecting, files, projects, serving
+from nalik.cli import collecting, files, projects, releasing, serving
 
 
 class _Commands(click.Group):
@@ -33,6 +34,9 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Build semantic-similarity corpora. Start with `nalik serve`."""
+    # Greek letters must not end a run on a terminal that cannot show them.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 for _command in (
@@ -47,5 +51,7 @@ for _command in (
     collecting.collect,
     projects.report,
     projects.export,
+    releasing.release,
+    releasing.fetch,
 ):
     main.add_command(_command)

@@ -20,18 +20,30 @@ from nalik.cli.output import print_agreement, print_json, print_notes, progress_
 @click.command()
 @options.files
 @options.level
+@options.between
+@options.verify
 @options.file_format
 @options.encoding
 @options.as_json
 def agree(
-    paths: list[Path], level: str, format_name: str | None, encoding: str | None, as_json: bool
+    paths: list[Path],
+    level: str,
+    between: tuple[str, str] | None,
+    verify: bool,
+    format_name: str | None,
+    encoding: str | None,
+    as_json: bool,
 ) -> None:
     """Measure agreement between the annotators in files."""
     table = merge(read_files(paths, format_name, encoding))
+    if unknown := set(between or ()) - set(table.annotators):
+        raise InputError(f"The files have no annotator called “{min(unknown)}”.")
 
     from agreement.stats.summary import summarise
 
-    (print_json if as_json else print_agreement)(summarise(table, level))
+    (print_json if as_json else print_agreement)(
+        summarise(table, level, between=between, verify=verify)
+    )
 
 
 @click.command()

@@ -22,3 +22,7 @@ level = click.option(
     show_default=True,
     help="The level of α in the tables and the interval.",
 )
+between = click.option("--between", nargs=2, metavar="A B", help="Add two annotators' confusion.")
+verify = click.option(
+    "--verify", is_flag=True, help="Also compute α with the krippendorff package."
+)

@@ -34,33 +34,30 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def print_agreement(report: dict[str, Any]) -> None:
-    console = Console(markup=False, emoji=False, highlight=False)
-    level = report["level"]
+    from agreement.paper.contents import agreement_contents
+    from agreement.paper.sheet import Sheet
+
+    console = Console(
+        markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 130
+    )
     console.print(f"{report['pairs']:,} pairs, {report['scores']:,} scores")
     for name, alpha in report["alpha"].items():
         line = f"α {name:8} {format_figure(alpha, 4)}"
-        if name == level and report["alpha_ci"]:
-            line += "  (95%: {:.4f} to {:.4f})".format(*report["alpha_ci"])
+        if checked := report.get("alpha_krippendorff"):
+            line += f"  krippendorff package: {format_figure(checked[name], 4)}"
         console.print(line)
-    for key, title in (
-        ("pairwise", "Two annotators"),
-        ("versus_others", "Against the others' mean"),
-        ("self_agreement", "Against their initial scores"),
-        ("repeat_agreement", "On hidden repeats"),
-    ):
-        table = Table(title, "n", "r", "ρ", f"α {level}")
-        for row in report.get(key, ()):
-            who = row.get("annotator") or f"{row['a']} and {row['b']}"
-            figures = (format_figure(row[name], 4) for name in ("pearson", "spearman", "alpha"))
-            table.add_row(who, str(row["n"]), *figures)
-        if table.rows:
+    for item in agreement_contents(report):
+        if isinstance(item, Sheet):
+            table = Table(*item.headings, title=item.title, caption=item.note)
+            for row in item.rows:
+                table.add_row(*map(str, row))
             console.print(table)
     print_notes(report["notes"])
 
 
-def write_file(path: Path, lines: Iterable[str]) -> None:
+def write_file(path: Path, lines: Iterable[str | bytes]) -> None:
     """Write UTF-8 whole or not at all. `-` is standard output."""
-    encoded = (line.encode() for line in lines)
+    encoded = (line.encode() if isinstance(line, str) else line for line in lines)
     if str(path) == "-":
         sys.stdout.buffer.writelines(encoded)
         return

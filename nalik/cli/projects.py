@@ -2,10 +2,11 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
-from corpus.formats import FORMATS, read_files, semeval
+from corpus.formats import WRITABLE, read_files, semeval
 from corpus.scales import PRESETS, Design, Scale
 from nalik.cli import options
 from nalik.cli.opening import existing, new_or_existing
@@ -80,13 +81,25 @@ def add_user(name: str, slug: str, role: str, as_json: bool) -> None:
 @click.command()
 @options.project
 @options.level
+@click.option("--round", type=click.IntRange(1, 10**6), help="Only this scoring round.")
+@options.between
+@options.verify
+@click.option(
+    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Write it as one page."
+)
 @options.as_json
-def report(slug: str, level: str, as_json: bool) -> None:
+def report(slug: str, html: Path | None, as_json: bool, **chosen: Any) -> None:
     """Print the project's agreement, pairing by pairing."""
     access = existing(slug)
-    from agreement.report import project_report
+    from agreement.report import Options, project_report
 
-    document = project_report(access, level)
+    if html:
+        from agreement.documents import agreement_sections, report_as_html
+
+        write_file(html, [report_as_html(access, agreement_sections(access, Options(**chosen)))])
+        if not as_json:
+            return
+    document = project_report(access, Options(**chosen))
     if as_json:
         print_json(document)
         return
@@ -99,10 +112,11 @@ def report(slug: str, level: str, as_json: bool) -> None:
 
 @click.command()
 @options.project
-@click.option("--format", "format_name", type=click.Choice([*FORMATS, "reports"]), required=True)
+@click.option("--format", "format_name", type=click.Choice([*WRITABLE, "reports"]), required=True)
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
 @click.option("--pairing", default="", help="Only this pairing, such as phrase-sentence.")
-def export(slug: str, format_name: str, out: Path, pairing: str) -> None:
+@click.option("--annotator", default="", help="Only their scores, as for an STSAnno file.")
+def export(slug: str, format_name: str, out: Path, pairing: str, annotator: str) -> None:
     """Write the project's pairs, or its crawled reports, to a file."""
     access = existing(slug)
     from releases import exporting
@@ -111,4 +125,7 @@ def export(slug: str, format_name: str, out: Path, pairing: str) -> None:
     if format_name == "semeval" and str(out) != "-":
         targets["semeval-gold"] = semeval.gold_path(out)
     for name, path in targets.items():
-        write_file(path, exporting.export(access, format_name=name, pairing=pairing).lines)
+        write_file(
+            path,
+            exporting.export(access, format_name=name, pairing=pairing, annotator=annotator).lines,
+        )

@@ -54,7 +54,10 @@ class NewsSpider(Spider):
         error, request = failure.value, failure.request  # type: ignore[attr-defined]
         problem, detail = gettext_noop("it could not be fetched"), str(error)
         if isinstance(error, HttpError):
-            problem, detail = gettext_noop("the site answered"), str(error.response.status)
+            problem, detail = (
+                gettext_noop("the site answered with error"),
+                str(error.response.status),
+            )
         elif isinstance(error, DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in detail:
             problem, detail = gettext_noop("it is too large"), ""
         elif isinstance(error, IgnoreRequest | InputError):

@@ -4,7 +4,8 @@ from tests.browser.steps import inspect, open_demo
 
 PAGES = (
     "team team/rounds collect guidelines guidelines/calibration guidelines/practice build "
-    "build/pairs score review review/history agreement files models"
+    "build/pairs score review review/history agreement agreement/corpus files "
+    "files/releases models"
 ).split()
 
 

@@ -103,9 +103,9 @@ def test_the_whole_workflow(nalik, new_page, website, file):
     alpha = krippendorff.alpha([first, second], level_of_measurement="ordinal")
     expect(lead.locator(".big")).to_have_text(f"{alpha:.3f}")
     r, rho = stats.pearsonr(first, second).statistic, stats.spearmanr(first, second).statistic
-    expect(lead.locator(".matrix")).to_contain_text(f"{r:.3f} / {rho:.3f}")
+    expect(lead.locator(".sheet-matrix")).to_contain_text(f"{r:.3f} / {rho:.3f}")
     own = stats.pearsonr(initial[:3], first[:3]).statistic
-    expect(lead.locator(".card", has_text="Self-agreement")).to_contain_text(f"{own:.3f}")
+    expect(lead.locator(".sheet-self-agreement")).to_contain_text(f"{own:.3f}")
 
     # 6. The CLSS file out, and another in.
     follow(lead, "Files")
@@ -117,8 +117,10 @@ def test_the_whole_workflow(nalik, new_page, website, file):
     )
     more = SMALL_CLSS + "4.0\t4\t4\t4\tSneg u gradu\tSneg pada u gradu.\r\n"
     lead.get_by_label("Corpus files").set_input_files(file(more))
+    press(lead, "Preview")
+    inspect(lead, "files-preview")
     press(lead, "Import")
-    expect(lead.get_by_text("New pairs: 4. New scores: 12.")).to_be_visible()
+    expect(lead.get_by_text("Imported. New pairs: 4. New scores: 12.")).to_be_visible()
     inspect(lead, "files")
 
     # 7. The baseline.

@@ -1,0 +1,29 @@
+"""What the texts of unanimous pairs share, score by score."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from corpus.formats import Row
+from corpus.text.highlighting import mark_shared
+
+SAMPLE_SIZE = 10
+KINDS = ("name", "number", "word")
+_COUNTED = 300
+
+
+def unanimous(rows: Sequence[Row], seed: int = 0) -> list[dict[str, Any]]:
+    """For each score: how many such pairs, a sample, and what a shorter text shares on average."""
+    by_score = defaultdict(list)
+    for row in rows:
+        if len(row.scores) > 1 and len(values := set(row.scores.values())) == 1:
+            by_score[values.pop()].append(row)
+    groups = []
+    for score, found in sorted(by_score.items()):
+        drawn = random.Random(seed).sample(found, min(len(found), _COUNTED))
+        pieces = (each for row in drawn for each in mark_shared(row.text1, row.text2))
+        kinds = Counter("number" if piece[0].isdigit() else kind for piece, kind in pieces if kind)
+        shared = {kind: kinds[kind] / len(drawn) for kind in KINDS}
+        groups.append({"score": score, "n": len(found), "sample": drawn[:SAMPLE_SIZE], **shared})
+    return groups

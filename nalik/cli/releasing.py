@@ -1,0 +1,71 @@
+"""Commands that freeze a corpus, or fetch a published one."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from corpus.scales import PRESETS
+from nalik.cli import options
+from nalik.cli.opening import existing, new_or_existing
+from nalik.cli.output import print_json, print_notes
+from releases.published import GITHUB, PUBLISHED
+
+
+@click.command()
+@options.project
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), help="A new or empty folder."
+)
+@click.option("--splits", default="", help="Percentages, such as 80/10/10.")
+@click.option("--licence", help="Remembered for later releases.")
+@click.option("--citation", help="Remembered too.")
+@click.option("--check", is_flag=True, help="Only list what is wrong, and fail if anything is.")
+@options.as_json
+def release(
+    slug: str,
+    out: Path | None,
+    splits: str,
+    licence: str | None,
+    citation: str | None,
+    check: bool,
+    as_json: bool,
+) -> None:
+    """Freeze the corpus with its report, guidelines, data card and checksums."""
+    if out is None and not check:
+        raise click.UsageError("Give --out or --check.")
+    access = existing(slug)
+    from releases import checks, freezing
+
+    result: dict[str, object] = {"problems": (problems := checks.problems(access))}
+    print_notes(problems)
+    if out and not check:
+        freezing.check_destination(out)
+        frozen = freezing.freeze(access, splits=splits, licence=licence, citation=citation)
+        freezing.unpack(frozen, out)
+        result |= {"number": frozen.number, "pairs": frozen.pairs, "digest": frozen.digest}
+        click.echo(f"Release {frozen.number} is in {out}.", err=as_json)
+    if as_json:
+        print_json(result)
+    if check and problems:
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("name", type=click.Choice(PUBLISHED, case_sensitive=False))
+@click.option("--project", "slug", metavar="SLUG", help="By default, named after the corpus.")
+@click.option("--mirror", envvar="NALIK_MIRROR", default=GITHUB, help="Download from here instead.")
+@options.as_json
+def fetch(name: str, slug: str | None, mirror: str, as_json: bool) -> None:
+    """Download a published corpus, check it and import it."""
+    corpus = PUBLISHED[name]
+    click.echo(corpus.credit, err=True)
+    tables = corpus.download(mirror)
+    with new_or_existing(slug or corpus.slug, PRESETS[corpus.preset]) as access:
+        from releases.importing import import_published
+
+        imported = import_published(access, corpus=corpus, tables=tables)
+    if as_json:
+        print_json(asdict(imported) | {"project": access.project.slug, "licence": corpus.licence})
+    else:
+        click.echo(f"New pairs in the project {access.project.slug}: {imported.new_pairs:,}")

@@ -1,0 +1,52 @@
+"""What a lead should know before freezing a release."""
+
+from collections import Counter
+
+from django.utils.translation import gettext as _
+
+from agreement.report import Options, pairing_tables
+from agreement.stats.alpha import Reliability
+from agreement.stats.summary import score_frame
+from annotation.models import Assignment
+from corpus.access import Access
+from corpus.formats import Table
+from corpus.scales import Scale, format_score
+from corpus.templatetags.figures import pairing_name
+
+RELIABLE = 0.8
+
+
+def problems(access: Access) -> list[str]:
+    found = []
+    for pairing, scope, table in pairing_tables(access, Options()):
+        pairs = scope.pairs(access)
+        waiting = Assignment.objects.filter(
+            pair__in=pairs, is_withdrawn=False, is_repeat=False, value=None
+        )
+        counts = {
+            _("pairs with no score"): sum(row.gold is None for row in table.rows),
+            _("scores still to be given"): waiting.count(),
+            _("pairs that repeat a text"): pairs.filter(repeats_text=True).count(),
+        }
+        own = [f"{what}: {count}" for what, count in counts.items() if count]
+        own += _uneven(table, access.project.scale) + _unreliable(table)
+        found += [f"{pairing_name(pairing)}: {each}" for each in own]
+    return found
+
+
+def _uneven(table: Table, scale: Scale) -> list[str]:
+    """A score with less than half of an even share."""
+    counts = Counter(scale.nearest_target(g) for row in table.rows if (g := row.gold) is not None)
+    scarce = [
+        each for each in scale.targets if 2 * counts[each] * len(scale.targets) < counts.total()
+    ]
+    message = _("the spread is uneven, with few pairs near %(scores)s")
+    return [message % {"scores": ", ".join(map(format_score, scarce))}] if scarce else []
+
+
+def _unreliable(table: Table) -> list[str]:
+    scores = score_frame(table)
+    alpha = Reliability(scores["pair"], scores["value"]).alpha("ordinal")
+    if alpha is None:
+        return [_("agreement cannot be measured")]
+    return [_("ordinal α is %(alpha).3f, under 0.8") % {"alpha": alpha}] if alpha < RELIABLE else []

@@ -1,0 +1,53 @@
+"""Train, validation and test splits that keep each story, and each text, on one side."""
+
+import hashlib
+import re
+
+from django.utils.translation import gettext as _
+from scipy.cluster.hierarchy import DisjointSet
+
+from accounts.errors import InputError
+from corpus.formats import Row
+from corpus.models import Project
+from corpus.text.folding import fingerprint, fold
+
+
+def parse_splits(text: str) -> dict[str, int]:
+    """Percentages such as 80/10/10, or 80/20 for train and test. Empty means no splits."""
+    if not text:
+        return {"train": 100}
+    shares = (
+        list(map(int, text.split("/")))
+        if re.fullmatch(r"[0-9]{1,3}(/[0-9]{1,3}){1,2}", text)
+        else []
+    )
+    if sum(shares) != 100:
+        raise InputError(_("Splits are percentages that add up to 100, such as 80/10/10."))
+    names = ("train", "validation", "test") if len(shares) == 3 else ("train", "test")
+    return dict(zip(names, shares, strict=True))
+
+
+def split(project: Project, rows: list[Row], shares: dict[str, int]) -> dict[str, list[Row]]:
+    groups = DisjointSet(row.key for row in rows)
+    stories = project.texts.filter(pair__isnull=False, report__isnull=False)
+    ties: list[tuple[str, object]] = [
+        (key, story or report)
+        for key, story, report in stories.values_list("pair__key", "report__story", "report")
+        if key in groups
+    ]
+    ties += [(row.key, fingerprint(fold(text))) for row in rows for text in (row.text1, row.text2)]
+    first_with: dict[object, str] = {}
+    for key, shared in ties:
+        groups.merge(key, first_with.setdefault(shared, key))
+    sizes = dict.fromkeys(shares, 0)
+    side: dict[str, str] = {}
+    # The largest groups first, then in an order that looks random and is always the same.
+    for group in sorted(
+        groups.subsets(), key=lambda g: (-len(g), hashlib.sha256(min(g).encode()).digest())
+    ):
+        name = max(
+            shares, key=lambda each: shares[each] * (len(side) + len(group)) - 100 * sizes[each]
+        )
+        sizes[name] += len(group)
+        side |= dict.fromkeys(group, name)
+    return {name: [row for row in rows if side[row.key] == name] for name in shares if sizes[name]}
