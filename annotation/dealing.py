@@ -7,12 +7,16 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import Count, QuerySet
 
-from annotation.models import ID_RANGE, Assignment
+from annotation.models import ID_RANGE, Assignment, random_id
+from corpus.bulk import insert_rows
 from corpus.models import Pair, Project, Round
 
 # A repeat comes at least a quarter of the annotator's list after its original.
 _REPEAT_GAP = ID_RANGE // 4
 _SCORED = Assignment.State.SCORED
+
+# The ids of an assignment, its pair and its member.
+Dealt = tuple[int, int, int]
 
 
 def _annotators(project: Project) -> list[int]:
@@ -29,9 +33,14 @@ def _can_repeat(assignment_id: int) -> bool:
     return assignment_id < ID_RANGE - _REPEAT_GAP - 1
 
 
-def _repeat_of(assignment_id: int, pair_id: int, member_id: int, cursor: int = 0) -> Assignment:
-    place = random.randrange(max(assignment_id + _REPEAT_GAP, cursor), ID_RANGE)
-    return Assignment(id=place, pair_id=pair_id, member_id=member_id, is_repeat=True)
+def _repeat_of(assignment_id: int, pair: int, member: int, cursor: int = 0) -> Dealt:
+    return random.randrange(max(assignment_id + _REPEAT_GAP, cursor), ID_RANGE), pair, member
+
+
+def _assign(dealt: Iterable[Dealt], *, is_repeat: bool = False) -> None:
+    insert_rows(
+        Assignment, ("id", "pair_id", "member_id"), sorted(dealt), shared={"is_repeat": is_repeat}
+    )
 
 
 def deal_new_pairs(round_: Round, pairs: Sequence[Pair]) -> None:
@@ -42,18 +51,15 @@ def deal_new_pairs(round_: Round, pairs: Sequence[Pair]) -> None:
         waiting = _originals(round_).filter(is_withdrawn=False).exclude(state=_SCORED)
         load.update(dict(waiting.values_list("member_id").annotate(Count("pk"))))
     dealt = [
-        Assignment(pair_id=pair.pk, member_id=member)
+        (random_id(), pair.pk, member)
         for pair in pairs
         for member in _least_loaded(members, load, wanted)
     ]
     # Only the first three quarters of a list can be repeated, so those need a higher chance.
     chance = round_.repeat_percent / 100 * 4 / 3
-    dealt += [
-        _repeat_of(each.pk, each.pair_id, each.member_id)
-        for each in dealt
-        if _can_repeat(each.pk) and random.random() < chance
-    ]
-    Assignment.objects.bulk_create(dealt)
+    repeated = (each for each in dealt if _can_repeat(each[0]) and random.random() < chance)
+    _assign(dealt)
+    _assign((_repeat_of(*each) for each in repeated), is_repeat=True)
 
 
 def _originals(round_: Round) -> QuerySet[Assignment]:
@@ -77,9 +83,7 @@ def redeal(round_: Round) -> None:
 
     listed = {(pair, member) for pair in pair_ids for member in members if member in scored[pair]}
     listed |= _share_out(pair_ids, members, round_.annotators_per_pair, scored, waiting)
-    Assignment.objects.bulk_create(
-        Assignment(pair_id=pair, member_id=member) for pair, member in listed - existing
-    )
+    _assign((random_id(), pair, member) for pair, member in listed - existing)
     originals = _originals(round_).values_list("pk", "pair_id", "member_id", "is_withdrawn")
     _set_listed(
         {
@@ -139,10 +143,8 @@ def _redeal_repeats(round_: Round, listed: set[tuple[int, int]]) -> None:
             # Not before the place they have reached, or the repeats would all come at once.
             unscored = mine.filter(state=Assignment.State.UNSCORED, is_withdrawn=False)
             cursor = unscored.order_by("pk").values_list("pk", flat=True).first() or 0
-            Assignment.objects.bulk_create(
-                _repeat_of(pk, pair, member.pk, cursor)
-                for pk, pair in random.sample(fresh, missing)
-            )
+            drawn = random.sample(fresh, missing)
+            _assign((_repeat_of(*each, member.pk, cursor) for each in drawn), is_repeat=True)
     _set_listed(changes)
 
 

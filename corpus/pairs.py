@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count
+from operator import attrgetter
 
 from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
+from corpus.bulk import insert_rows
 from corpus.models import Pair, Pairing, Project, Round, Text
 from corpus.pool import new_text
 
@@ -82,4 +84,5 @@ def _add_batch(project: Project, pairs: Sequence[Pair]) -> None:
     for pair, row in claims:
         row.pair_id = pair.pk
     Text.objects.bulk_update([row for _pair, row in claims if row.pk], ["pair", "side", "level"])
-    Text.objects.bulk_create([row for _pair, row in claims if not row.pk])
+    columns = ("project_id", "content", "folded", "fingerprint", "level", "pair_id", "side")
+    insert_rows(Text, columns, (attrgetter(*columns)(row) for _pair, row in claims if not row.pk))

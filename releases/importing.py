@@ -10,9 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.dealing import deal_new_pairs, redeal_open_rounds
-from annotation.models import Assignment
+from annotation.models import Assignment, random_id
 from annotation.rounds import scoring_round
 from corpus.access import Access
+from corpus.bulk import insert_rows
 from corpus.formats import Row, Table, merge
 from corpus.formats.merging import Occurrences
 from corpus.models import Member, Pair, Project, Round
@@ -163,26 +164,23 @@ def _save_scores(member: Member, scored: list[tuple[int, Row]], result: Imported
         pair_id: (pk, value)
         for pk, pair_id, value in assignments.values_list("pk", "pair_id", "value")
     }
-    now = timezone.now()
-    filled: dict[int, Assignment] = {}
+    filled = {}
     differing = []
     for pair_id, row in scored:
         value = row.scores[member.name]
         pk, current = held.get(pair_id, (None, None))
         if current is None:
-            assignment = Assignment(pair_id=pair_id, member_id=member.pk, value=value)
-            assignment.state, assignment.answered_at = Assignment.State.SCORED, now
-            assignment.pk = pk or assignment.pk
-            # Listed once they annotate here, and if the pair's round is open.
-            assignment.is_withdrawn = True
-            filled[pair_id] = assignment
+            filled[pair_id] = pk or random_id(), pair_id, value
         elif current != value:
             differing.append(row)
-    Assignment.objects.bulk_create(
-        filled.values(),
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=["state", "value", "answered_at"],
+    shared = {"state": Assignment.State.SCORED, "answered_at": timezone.now()}
+    insert_rows(
+        Assignment,
+        ("id", "pair_id", "value"),
+        sorted(filled.values()),
+        # A new row is listed once they annotate here, and if the pair's round is open.
+        shared=shared | {"member_id": member.pk, "is_withdrawn": True},
+        update_existing=("value", *shared),
     )
     result.new_scores += len(filled)
     kept = _("%(name)s already has another score for this pair, which was kept")

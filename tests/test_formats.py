@@ -231,7 +231,7 @@ def test_label_studio_exports(file):
     ]
     flat = [
         {"id": 7, "short": "a", "long": "5 b", "annotator": 1, "similarity": [{"rating": 3}]},
-        {"id": 7, "short": "a", "long": "5 b", "annotator": 2, "similarity": "0: unrelated"},
+        {"id": 7, "short": "a", "long": "5 b", "annotator": 2.0, "similarity": "0: unrelated"},
     ]
     for tasks in (full, flat):
         assert contents(read(file(json.dumps(tasks, indent=1)))) == [("a", "5 b", {"1": 3, "2": 0})]

@@ -43,17 +43,19 @@ def read_record(source: Source, line: int, record: dict[str, Any]) -> Row:
     return Row(
         record["text1"],
         record["text2"],
-        key=_as_cell(record.get("id")),
-        scores=source.scores(line, {name: _as_cell(v) for name, v in (scores or {}).items()}),
-        given_gold=source.score(line, _as_cell(record.get("score"))),
-        pairing=_as_cell(record.get("pairing")),
-        genre=_as_cell(record.get("genre")),
+        key=as_cell(record.get("id")),
+        scores=source.scores(line, {name: as_cell(v) for name, v in (scores or {}).items()}),
+        given_gold=source.score(line, as_cell(record.get("score"))),
+        pairing=as_cell(record.get("pairing")),
+        genre=as_cell(record.get("genre")),
         line=line,
     )
 
 
-def _as_cell(value: Any) -> str:
-    return "" if value is None else str(value)
+def as_cell(value: Any) -> str:
+    """pandas writes the id 7 as 7.0 once its column has a gap."""
+    is_whole = isinstance(value, float) and value.is_integer()
+    return "" if value is None else str(int(value) if is_whole else value)
 
 
 def write_line(record: dict[str, Any]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from accounts.wording import gettext as _
-from corpus.formats.jsonl import read_record
+from corpus.formats.jsonl import as_cell, read_record
 from corpus.formats.source import Source
 from corpus.formats.table import Row, Table, annotators_of
 
@@ -70,13 +70,13 @@ def _read_task(source: Source, line: int, task: dict[str, Any]) -> Row:
         }
         data = {name: value for name, value in data.items() if name not in labels}
         answers.append((task["annotator"], list(labels.values())))
-    row = Row(*_two_texts(source, line, data), key=str(task.get("id", "")), line=line)
+    row = Row(*_two_texts(source, line, data), key=as_cell(task.get("id")), line=line)
     for person, scores in answers:
         if len(scores) > 1:
             raise source.error(line, _("an annotation holds more than one score."))
         name = person.get("email") or person["id"] if isinstance(person, dict) else person
         # A later annotation by the same person is a revision.
-        row.scores |= source.scores(line, {str(name or 1): each for each in scores})
+        row.scores |= source.scores(line, {as_cell(name or 1): each for each in scores})
     return row
 
 
