@@ -84,13 +84,9 @@ def redeal(round_: Round) -> None:
     listed = {(pair, member) for pair in pair_ids for member in members if member in scored[pair]}
     listed |= _share_out(pair_ids, members, round_.annotators_per_pair, scored, waiting)
     _assign((random_id(), pair, member) for pair, member in listed - existing)
-    originals = _originals(round_).values_list("pk", "pair_id", "member_id", "is_withdrawn")
-    _set_listed(
-        {
-            pk: (pair, member) in listed
-            for pk, pair, member, gone in originals
-            if gone == ((pair, member) in listed)
-        }
+    originals = _originals(round_).values_list("pk", "pair_id", "member_id")
+    _list_only(
+        _originals(round_), {pk for pk, pair, member in originals if (pair, member) in listed}
     )
     _redeal_repeats(round_, listed)
 
@@ -124,7 +120,6 @@ def _share_out(
 
 
 def _redeal_repeats(round_: Round, listed: set[tuple[int, int]]) -> None:
-    changes: dict[int, bool] = {}
     for member in round_.project.members.all():
         mine = member.assignments.filter(pair__round=round_)
         repeats = {each.pair_id: each for each in mine.filter(is_repeat=True)}
@@ -134,8 +129,8 @@ def _redeal_repeats(round_: Round, listed: set[tuple[int, int]]) -> None:
         wanted = round(len(originals) * round_.repeat_percent / 100)
         usable = [each for each in repeats.values() if (each.pair_id, member.pk) in listed]
         usable.sort(key=lambda each: (each.state != _SCORED, each.is_withdrawn))
-        kept = {each for rank, each in enumerate(usable) if rank < wanted or each.state == _SCORED}
-        changes |= {e.pk: e in kept for e in repeats.values() if e.is_withdrawn == (e in kept)}
+        kept = {e.pk for rank, e in enumerate(usable) if rank < wanted or e.state == _SCORED}
+        _list_only(mine.filter(is_repeat=True), kept)
         fresh = [
             (pk, pair) for pair, pk in originals.items() if pair not in repeats and _can_repeat(pk)
         ]
@@ -145,15 +140,16 @@ def _redeal_repeats(round_: Round, listed: set[tuple[int, int]]) -> None:
             cursor = unscored.order_by("pk").values_list("pk", flat=True).first() or 0
             drawn = random.sample(fresh, missing)
             _assign((_repeat_of(*each, member.pk, cursor) for each in drawn), is_repeat=True)
-    _set_listed(changes)
 
 
-def _set_listed(changes: dict[int, bool]) -> None:
-    for is_listed in (True, False):
-        ids = [pk for pk, wanted in changes.items() if wanted == is_listed]
+def _list_only(assignments: QuerySet[Assignment], wanted: set[int]) -> None:
+    """Withdraw the assignments that are not wanted, and bring back those that are."""
+    listed = set(assignments.filter(is_withdrawn=False).values_list("pk", flat=True))
+    for ids, is_withdrawn in ((list(listed - wanted), True), (list(wanted - listed), False)):
         for start in range(0, len(ids), 5000):
-            batch = Assignment.objects.filter(pk__in=ids[start : start + 5000])
-            batch.update(is_withdrawn=not is_listed)
+            Assignment.objects.filter(pk__in=ids[start : start + 5000]).update(
+                is_withdrawn=is_withdrawn
+            )
 
 
 def redeal_open_rounds(project: Project) -> None:

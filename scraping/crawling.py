@@ -16,6 +16,7 @@ from accounts.errors import InputError
 from corpus.stories import add_story_links, link_stories
 from jobs.running import Run, Stopped
 from scraping.child import Crawler
+from scraping.crawler.scope import FORBIDDEN
 from scraping.extract.blocks import tidy
 from scraping.extract.links import Link, clean_url
 from scraping.frontier import OUT_OF_DATES, OUT_OF_SECTION, Frontier
@@ -108,7 +109,7 @@ class _Crawling:
         if problem := result.get("problem"):
             visit.reason, visit.detail = problem, tidy(result.get("detail", ""))[:500]
             was_guessed = visit.kind in ("index", "next") and visit.detail == "404"
-            is_skip = was_guessed or "robots.txt" in problem
+            is_skip = was_guessed or problem == FORBIDDEN
             visit.state = Visit.State.SKIPPED if is_skip else Visit.State.FAILED
             return
         url = clean_url(result["url"]) or visit.url
@@ -139,7 +140,7 @@ class _Crawling:
     def _explain_if_empty(self) -> None:
         """A crawl in which not one of the given addresses could be read has failed."""
         given = self.crawl.visits.filter(kind__in=["start", "listed"]).order_by("pk")
-        unread = given.filter(Q(state=Visit.State.FAILED) | Q(reason__contains="robots.txt"))
+        unread = given.filter(Q(state=Visit.State.FAILED) | Q(reason=FORBIDDEN))
         if (
             not self.crawl.new_reports
             and (first := unread.first())

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from django.test import Client
 from hypothesis import settings
@@ -17,6 +19,12 @@ from tests.servers import Nalik, Website
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def seeded_dealing(monkeypatch):
+    random.seed(0)
+    monkeypatch.setattr("annotation.models.secrets.randbelow", random.Random(0).randrange)
 
 
 @pytest.fixture

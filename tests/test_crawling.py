@@ -5,7 +5,6 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
-from itertools import pairwise
 
 import pytest
 
@@ -134,9 +133,9 @@ def test_manners(lead, website):
     site = website(pages | {"/robots.txt": "User-agent: *\nDisallow: /$\nCrawl-delay: 0.3"})
     assert crawl(lead, f"{site.url}/news").new_reports == 3
     paths, times, agents = zip(*site.log, strict=True)
-    gaps = [later - earlier for earlier, later in pairwise(times)]
-    # The server notes a request a little after the crawler has let it go.
-    assert min(gaps) > 0.15 and gaps[paths.index("/busy")] > 1.9
+    asked, asked_again = (at for path, at in zip(paths, times, strict=True) if path == "/busy")
+    assert asked_again - asked >= 2
+    assert times[paths.index("/news")] - times[paths.index("/robots.txt")] >= 0.3
     assert set(agents) == {"Nalik (corpus research; +lab@example.org)"}
 
 

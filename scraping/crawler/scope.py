@@ -5,7 +5,11 @@ from urllib.parse import urlsplit
 
 from accounts.errors import InputError
 from accounts.wording import gettext as _
+from accounts.wording import gettext_noop
 from scraping.extract.links import clean_url
+
+# In Scrapy's words.
+FORBIDDEN = gettext_noop("Forbidden by robots.txt")
 
 
 def site_of(url: str) -> tuple[str, int | None] | None:

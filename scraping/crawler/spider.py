@@ -15,8 +15,6 @@ from accounts.wording import gettext_noop
 from scraping.crawler.reading import MAX_INDEX_BYTES, read_response
 from scraping.extract.profile import Profile
 
-FORBIDDEN = gettext_noop("Forbidden by robots.txt")
-
 Order = dict[str, Any]
 
 

@@ -7,6 +7,7 @@ export function isTyping(target) {
 }
 
 document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && event.target.matches("button")) event.preventDefault();
   const isUndo = ["KeyZ", "KeyY"].includes(event.code);
   if (event.altKey || ((event.ctrlKey || event.metaKey) && !isUndo)) return;
   if (event.defaultPrevented || isTyping(event.target) || !/^\w+$/.test(event.code)) return;

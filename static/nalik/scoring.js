@@ -148,9 +148,10 @@ function refreshList() {
   htmx.ajax("GET", shown, { source: entries, target: entries }).catch(() => {});
 }
 
-root.addEventListener("click", ({ target }) => {
+root.addEventListener("click", ({ target, detail: clicks }) => {
   const { score, command, number } = target.closest("button")?.dataset ?? {};
-  if (score !== undefined) {
+  // The second half of a double click would score a pair that nobody has read.
+  if (score !== undefined && clicks < 2) {
     answerCurrent("scored", score);
     deck.moveOn();
   }

@@ -118,6 +118,13 @@ def test_fast_typing_scores_the_pair_on_the_screen(nalik, scorer):
     assert stored(nalik, page) == typed
 
 
+def test_a_double_click_scores_one_pair(nalik, scorer):
+    page = scorer(5)
+    text = shown(page)
+    page.locator("[data-score='2']").dblclick()
+    assert stored(nalik, page) == {text: 2}
+
+
 def test_scores_outlive_a_killed_server_and_a_closed_tab(nalik, scorer):
     page = scorer()
     expected = {give(page, "1"): 1}
