@@ -87,6 +87,13 @@ def test_output_is_utf_8_json_in_an_ascii_locale(nalik, file):
     assert nalik.run("agree", path).returncode == nalik.run("agree", "--help").returncode == 0
 
 
+def test_train_and_score(nalik, file):
+    assert nalik.run("train", file(SMALL_CLSS), "--out", "model").returncode == 0
+    scores = nalik.run("score", "model", CASES / "open-quote.tsv").stdout.splitlines()
+    assert len(scores) == 3 and all(0 <= float(each) <= 4 for each in scores)
+    assert "not empty" in nalik.run("train", file(SMALL_CLSS), "--out", "model").stderr
+
+
 def test_a_busy_port_is_explained(nalik, website):
     result = nalik.run("serve", "--no-browser", "--port", website({}).port)
     assert result.returncode == 1 and "Try another --port" in result.stderr

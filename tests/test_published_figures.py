@@ -85,6 +85,11 @@ def test_overlap_is_the_papers_baseline(nalik, path, paper):
     assert result["n"] == 1000
 
 
+@pytest.mark.parametrize(("path", "least"), [(PHRASE_SENTENCE, 0.875), (SENTENCE_PARAGRAPH, 0.895)])
+def test_lexical_on_clss(nalik, path, least):
+    assert nalik.json("evaluate", path, "--model", "lexical")["pearson"] >= least
+
+
 def test_typing_agrees_with_the_annotators():
     for level, texts in typed_texts([PHRASE_SENTENCE], [SENTENCE_PARAGRAPH]).items():
         assert fmean(suggest_level(text, "sr") == level for text in texts) >= 0.96, level

@@ -47,9 +47,9 @@ def evaluate(
 
     `extra` joins the training data only. Pairs with no gold are left out, and a note says so.
     """
-    pairs, gold = _labelled(rows)
-    extra_pairs, extra_gold = _labelled(extra)
-    test_pairs, test_gold = _labelled(test) if test else (pairs, gold)
+    pairs, gold = labelled(rows)
+    extra_pairs, extra_gold = labelled(extra)
+    test_pairs, test_gold = labelled(test) if test else (pairs, gold)
     if not gold or not test_gold:
         raise InputError(_("No pair has a score, so there is nothing to compare a model with."))
     if not test:
@@ -91,13 +91,18 @@ def evaluate(
     }
 
 
-def _labelled(rows: Sequence[Row]) -> tuple[list[TextPair], list[float]]:
+def texts_of(row: Row) -> TextPair:
+    if not row.text1:
+        raise row.error(_("a model needs the texts, and this file holds only scores."))
+    return row.text1, row.text2
+
+
+def labelled(rows: Sequence[Row]) -> tuple[list[TextPair], list[float]]:
     pairs, gold = [], []
     for row in rows:
-        if not row.text1:
-            raise row.error(_("a model needs the texts, and this file holds only scores."))
+        texts = texts_of(row)
         if (score := row.gold) is not None:
-            pairs.append((row.text1, row.text2))
+            pairs.append(texts)
             gold.append(score)
     return pairs, gold
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from modelling.similarity.interface import TextPair
+from modelling.similarity.interface import State, TextPair
 
 
 @dataclass
@@ -20,6 +20,12 @@ class Overlap:
 
     def predict(self, pairs: Sequence[TextPair]) -> list[float]:
         return [_cosine(text1, text2) for text1, text2 in pairs]
+
+    def state(self) -> State:
+        return {}, {}
+
+    def restore(self, state: State) -> Self:
+        return self
 
 
 def _cosine(text1: str, text2: str) -> float:

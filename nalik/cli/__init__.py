@@ -9,7 +9,7 @@ import click
 
 from accounts.errors import InputError
 from nalik import __version__
-from nalik.cli import collecting, files, projects, releasing, serving
+from nalik.cli import collecting, files, models, projects, releasing, serving
 
 
 class _Commands(click.Group):
@@ -42,7 +42,9 @@ def main() -> None:
 for _command in (
     serving.serve,
     files.agree,
-    files.evaluate,
+    models.evaluate,
+    models.train,
+    models.score,
     files.extract,
     files.classify,
     projects.import_files,

@@ -8,13 +8,11 @@ from pathlib import Path
 import click
 
 from accounts.errors import InputError
-from corpus.formats import Row, merge, read_files
+from corpus.formats import merge, read_files
 from corpus.formats.source import Source
 from corpus.formats.table import MAX_FILE_BYTES, MAX_TEXT_LENGTH
-from corpus.scales import format_figure
-from modelling.similarity import MODELS
 from nalik.cli import options
-from nalik.cli.output import print_agreement, print_json, print_notes, progress_bar
+from nalik.cli.output import print_agreement, print_json
 
 
 @click.command()
@@ -44,56 +42,6 @@ def agree(
     (print_json if as_json else print_agreement)(
         summarise(table, level, between=between, verify=verify)
     )
-
-
-@click.command()
-@click.argument("path", metavar="FILE", type=options.FILE)
-@click.option("--model", type=click.Choice(MODELS), required=True)
-@click.option("--extra", type=options.FILE, multiple=True, help="More training data.")
-@click.option("--test", type=options.FILE, multiple=True, help="Test on these, without folds.")
-@click.option("--folds", type=click.IntRange(2), default=10, show_default=True)
-@click.option("--seeds", type=click.IntRange(1, 100), default=1, show_default=True)
-@options.file_format
-@options.encoding
-@options.as_json
-def evaluate(
-    path: Path,
-    model: str,
-    extra: list[Path],
-    test: list[Path],
-    folds: int,
-    seeds: int,
-    format_name: str | None,
-    encoding: str | None,
-    as_json: bool,
-) -> None:
-    """Cross-validate a model on a file, or train on it and test on others."""
-    from modelling.similarity import evaluation
-
-    notes: list[str] = []
-
-    def rows(paths: list[Path]) -> list[Row]:
-        tables = [merge([table]) for table in read_files(paths, format_name, encoding)]
-        notes.extend(note for table in tables for note in table.notes)
-        return [row for table in tables for row in table.rows]
-
-    with progress_bar("Evaluating") as on_progress:
-        result = evaluation.evaluate(
-            MODELS[model],
-            rows([path]),
-            extra=rows(extra),
-            test=rows(test),
-            folds=folds,
-            seeds=seeds,
-            on_progress=on_progress,
-        )
-    result["notes"] += notes
-    if as_json:
-        print_json(result)
-    else:
-        r, rho = (format_figure(result[name], 4) for name in ("pearson", "spearman"))
-        click.echo(f"r {r}  ρ {rho}  n {result['n']}")
-        print_notes(result["notes"])
 
 
 @click.command()

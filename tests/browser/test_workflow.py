@@ -125,6 +125,7 @@ def test_the_whole_workflow(nalik, new_page, website, file):
 
     # 7. The baseline.
     follow(lead, "Models")
+    lead.get_by_label("Model", exact=True).select_option("overlap")
     press(lead, "Cross-validate")
     expect(lead.locator("#live .state-done")).to_be_visible()
     nalik.run("export", "--project", "vesti", "--format", "jsonl", "--out", "all.jsonl")

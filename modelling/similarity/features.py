@@ -1,0 +1,105 @@
+"""How much of each text the other covers, seen at several grains and weighted by rarity."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.text.folding import fold, words
+from modelling.similarity.interface import TextPair
+
+_CACHED = 20_000
+_NAME = re.compile(r"(?<=[^.!?:] )[^\W\d_]\w+")
+_PREFIX_LENGTHS = (3, 4, 5, 6)
+
+
+@dataclass(frozen=True)
+class _Analysis:
+    words: tuple[str, ...]
+    # Sets of units, one for each grain. Prefixes stand in for stems in any language.
+    grains: tuple[frozenset[str], ...]
+    opening: frozenset[str]
+
+
+def _ngrams(word: str, size: int) -> set[str]:
+    padded = f" {word} "
+    return {padded[start : start + size] for start in range(max(1, len(padded) - size + 1))}
+
+
+@lru_cache(_CACHED)
+def _analyse(text: str) -> _Analysis:
+    tokens = words(fold(text))
+    stems = [token[:4] for token in tokens]
+    grains: list[Iterable[str]] = [
+        tokens,
+        *([token[:length] for token in tokens] for length in _PREFIX_LENGTHS),
+        *([gram for token in tokens for gram in _ngrams(token, size)] for size in (2, 3, 4)),
+        map(" ".join, pairwise(stems)),
+        (fold(name)[:4] for name in _NAME.findall(text) if name[0].isupper()),
+        filter(str.isdigit, tokens),
+    ]
+    return _Analysis(tuple(tokens), tuple(map(frozenset, grains)), frozenset(stems[:20]))
+
+
+@lru_cache(_CACHED)
+def _best_matches(first: str, second: str) -> tuple[float, ...]:
+    """For each word of the first text, its likeness in letters to the closest of the second."""
+    others = [_ngrams(word, 3) for word in set(_analyse(second).words)]
+    own = (_ngrams(word, 3) for word in _analyse(first).words)
+    return tuple(max((2 * len(a & b) / (len(a) + len(b)) for b in others), default=0) for a in own)
+
+
+@dataclass
+class Features:
+    texts: int
+    # For each grain, in how many of the training texts each unit occurs.
+    frequencies: list[dict[str, int]]
+
+    @classmethod
+    def fit(cls, pairs: Sequence[TextPair]) -> "Features":
+        analyses = [_analyse(text) for text in {text for pair in pairs for text in pair}]
+        by_grain = zip(*(each.grains for each in analyses), strict=True)
+        counts = (Counter(unit for units in grain for unit in units) for grain in by_grain)
+        # A training text has added to its own units' counts, and a new text has not. Leaving out
+        # the rarest makes both look alike to the regressor.
+        return cls(len(analyses), [{u: n for u, n in each.items() if n > 2} for each in counts])
+
+    def __post_init__(self) -> None:
+        self._rarest = math.log(1 + self.texts / 2)
+        self._idf = [
+            {unit: math.log(1 + self.texts / n) for unit, n in each.items()}
+            for each in self.frequencies
+        ]
+
+    def transform(self, pairs: Sequence[TextPair]) -> NDArray[np.float64]:
+        return np.array([self._row(*pair) for pair in pairs], float)
+
+    def _mass(self, grain: int, units: Iterable[str]) -> float:
+        idf = self._idf[grain]
+        # `fsum` is exact, so the order in which a set yields its units changes nothing.
+        return math.fsum([idf.get(unit, self._rarest) for unit in units])
+
+    def _row(self, text1: str, text2: str) -> list[float]:
+        first, second = _analyse(text1), _analyse(text2)
+        row = [math.log1p(len(first.words)), math.log1p(len(second.words))]
+        for grain, (a, b) in enumerate(zip(first.grains, second.grains, strict=True)):
+            shared, own, other = (self._mass(grain, units) for units in (a & b, a, b))
+            row += [
+                shared / (own or 1),
+                shared / (other or 1),
+                math.log1p(shared),
+                math.log1p(own - shared),
+            ]
+        stems = first.grains[2]
+        row.append(self._mass(2, stems & second.opening) / (self._mass(2, stems) or 1))
+        weights = np.array([self._mass(2, [word[:4]]) for word in first.words] or [1])
+        matches = np.array(_best_matches(text1, text2) or [0])
+        row += [weights**power @ matches / (weights**power).sum() for power in (0, 1, 2)]
+        row += [weights @ (matches > bar) / weights.sum() for bar in (0.3, 0.5, 0.7)]
+        return [*row, matches[:3].mean(), matches[-3:].mean(), (weights * matches).max()]

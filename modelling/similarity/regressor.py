@@ -1,0 +1,80 @@
+"""A support-vector regressor averaged with extra trees.
+
+scikit-learn fits both. What it learned is then kept as plain arrays, so that a saved model holds
+no pickle and gives the same scores under any later version of that library.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.svm import SVR
+
+Arrays = dict[str, NDArray[Any]]
+
+_TREES = 150
+_ROWS_AT_ONCE = 1000
+
+
+def fit(features: NDArray[np.float64], gold: NDArray[np.float64], seed: int) -> Arrays:
+    mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-9
+    # Standardised gold, so that the same settings suit any scale.
+    centre, unit = gold.mean(), gold.std() or 1
+    gamma = 0.3 / features.shape[1]
+    svr = SVR(C=1, epsilon=0.2, gamma=gamma).fit((features - mean) / spread, (gold - centre) / unit)
+    forest = ExtraTreesRegressor(_TREES, min_samples_leaf=3, max_features=0.3, random_state=seed)
+    trees = [each.tree_ for each in forest.fit(features, gold).estimators_]
+    roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
+    children = [
+        np.c_[tree.children_left, tree.children_right] + root
+        for tree, root in zip(trees, roots, strict=True)
+    ]
+    return {
+        "mean": mean,
+        "spread": spread,
+        "range": np.array([gold.min(), gold.max()]),
+        "gamma": np.array(gamma),
+        "vectors": svr.support_vectors_,
+        "weights": svr.dual_coef_[0] * unit,
+        "intercept": svr.intercept_ * unit + centre,
+        "roots": roots,
+        "children": np.concatenate(children),
+        # Negative at a leaf.
+        "feature": np.concatenate([tree.feature for tree in trees]),
+        "threshold": np.concatenate([tree.threshold for tree in trees]),
+        "value": np.concatenate([tree.value.ravel() for tree in trees]),
+    }
+
+
+def predict(arrays: Arrays, features: NDArray[np.float64]) -> list[float]:
+    predicted: list[float] = []
+    for start in range(0, len(features), _ROWS_AT_ONCE):
+        rows = features[start : start + _ROWS_AT_ONCE]
+        both = (_by_vectors(arrays, rows) + _by_trees(arrays, rows)) / 2
+        predicted += both.clip(*arrays["range"]).tolist()
+    return predicted
+
+
+def _by_vectors(arrays: Arrays, rows: NDArray[np.float64]) -> NDArray[np.float64]:
+    distances = cdist((rows - arrays["mean"]) / arrays["spread"], arrays["vectors"], "sqeuclidean")
+    return np.asarray(
+        np.exp(-arrays["gamma"] * distances) @ arrays["weights"] + arrays["intercept"]
+    )
+
+
+def _by_trees(arrays: Arrays, rows: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Every row walks down every tree at once."""
+    narrow = rows.astype(np.float32)  # As scikit-learn compares them.
+    nodes = np.tile(arrays["roots"], (len(rows), 1))
+    # Bounded, so that a damaged file with a loop in a tree cannot hang.
+    for _ in range(len(arrays["feature"])):
+        feature = arrays["feature"][nodes]
+        if (feature < 0).all():
+            break
+        goes_right = (
+            np.take_along_axis(narrow, feature.clip(0), axis=1) > arrays["threshold"][nodes]
+        )
+        nodes = np.where(feature < 0, nodes, arrays["children"][nodes, goes_right.astype(int)])
+    return np.asarray(arrays["value"][nodes].mean(axis=1))
