@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from accounts.errors import InputError
-from corpus.formats import Row, Table, merge, read_files, write
+from corpus.formats import WRITABLE, Row, Table, merge, read_files, write
 from tests.data import CASES, PUBLIC, SMALL_CLSS, needs_public_data
 
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -257,3 +257,29 @@ def test_workbooks(tmp_path, rows):
 def test_a_damaged_workbook(file):
     with pytest.raises(InputError, match="damaged"):
         read(file(b"PK\x03\x04 and nothing more", "a.xlsx"))
+
+
+SAVED_AS = {
+    "Windows-1250": lambda text: text.encode("cp1250"),
+    "UTF-16 with CRLF": lambda text: text.replace("\r", "").replace("\n", "\r\n").encode("utf-16"),
+    "a byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "blank rows": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
+    "no last line break": lambda text: text.rstrip().encode(),
+}
+
+
+@pytest.mark.parametrize("saved_as", SAVED_AS)
+@pytest.mark.parametrize("format_name", [name for name in WRITABLE if name != "xlsx"])
+def test_every_format_however_it_is_saved(file, format_name, saved_as):
+    scores = {"Đorđe Šćepanović": 3, "Žaklina Čačić": 4}
+    table = Table(
+        [
+            Row("Žetva u Bačkoj", "Pšenica je rodila bolje nego lane.", "vesti-1", scores),
+            Row("Čišćenje Đerdapa", "Ronioci su očistili obalu.", "vesti-2", scores),
+        ],
+        list(scores),
+    )
+    text = "".join(write(table, format_name))
+    clean = contents(read(file(text)))
+    assert len(clean) == 2
+    assert contents(read(file(SAVED_AS[saved_as](text)))) == clean

@@ -24,6 +24,10 @@ _WITH_ANSWERS = Prefetch(
 )
 
 
+class KeyForm(forms.Form):
+    key = forms.CharField(label=_("Pair"), required=False, strip=False)
+
+
 class HistoryForm(forms.Form):
     def __init__(self, project: Project, request: HttpRequest) -> None:
         super().__init__(request.GET)
@@ -40,7 +44,7 @@ class HistoryForm(forms.Form):
 
 @lead_view
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
-    if key := request.GET.get("key"):
+    if key := cleaned(KeyForm(request.GET))["key"]:
         return redirect(
             "pair", access.project.slug, get_object_or_404(access.project.pairs, key=key).pk
         )
