@@ -44,7 +44,20 @@ def test_listings_are_not_reports():
     )
     assert not extract_page(f"<title>City</title><h1>City</h1>{teasers}").is_report
     assert not extract_page(teasers).is_report
+    assert not extract_page("<title>City</title>" + teasers.replace("h2", "div")).is_report
     assert not extract_page(index_page(["/a", "/b"])).is_report
+
+
+def test_links_and_teasers_around_a_report_do_not_make_it_a_listing():
+    source = '<p><a href="/source">Read it at the Courier</a></p>'
+    teasers = '<h3><a href="/x">Another report</a></h3><p>Its first words stand here, cut.</p>' * 8
+    assert extract_page(f"<article><h1>A new plan</h1>{source}{BODY}</article>{teasers}").is_report
+
+
+def test_an_unclosed_aside_does_not_hide_the_article():
+    head = '<head><meta property="og:type" content="article"></head>'
+    html = f"{head}<aside>Menu<article><h1>A new plan</h1>{BODY * 3}</article>"
+    assert extract_page(html).report.intro.startswith("The council met")
 
 
 @pytest.mark.parametrize("html", ["", "<", "\0\ud800", "<div>" * 5000])

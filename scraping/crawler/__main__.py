@@ -42,6 +42,8 @@ def scrapy_settings(options: dict[str, Any]) -> dict[str, Any]:
         "REDIRECT_MAX_TIMES": 8,
         # A proxy would look names up itself, out of the address rule's sight.
         "HTTPPROXY_ENABLED": False,
+        # To check a cookie's domain, Scrapy would download the public suffix list.
+        "COOKIES_ENABLED": False,
         "TELNETCONSOLE_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,
         "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",

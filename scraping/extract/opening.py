@@ -39,7 +39,11 @@ def find_opening(
     def in_body(block: Block) -> bool:
         return is_prose(block) and squeeze(block.text)[:60] in body
 
-    paragraphs = _main_paragraphs([block for block in blocks if in_body(block)])
+    prose = [block for block in blocks if in_body(block)]
+    if not prose and metadata.is_article:
+        # trafilatura has taken some other part of the page for the article.
+        prose = [block for block in blocks if is_prose(block)]
+    paragraphs = _main_paragraphs(prose)
     subhead = None
     for position, block in enumerate(blocks[:_BLOCKS_SEARCHED]):
         if _is_subhead(block, position, paragraphs, metadata):

@@ -112,15 +112,18 @@ def _published(root: HtmlElement, url: str, profile: Profile, metadata: Metadata
     return known or as_day(find_date(root, original_date=True, extensive_search=False))
 
 
+def _is_title_link(block: Block) -> bool:
+    return block.is_link and (block.is_heading or len(block.text.split()) > 3)
+
+
 def _is_report(blocks: list[Block], opening: Block, metadata: Metadata) -> bool:
-    """In a listing, each bit of prose is a teaser under a linked heading of its own."""
-    outline = [b for b in blocks if is_prose(b) or b is opening or (b.is_heading and b.is_link)]
+    """In a listing, each bit of prose is a teaser under a linked title of its own."""
+    outline = [b for b in blocks if is_prose(b) or b is opening or _is_title_link(b)]
     is_teaser = [above.is_link for above, block in pairwise(outline) if not block.is_link]
-    opens_with_teaser = outline[0].is_link
     if is_teaser and all(is_teaser[:3]):
-        # Some sites call every page an article, and some articles have one linked heading.
-        signs = (len(is_teaser) > 1) + opens_with_teaser + (not metadata.is_article)
-        if signs > 1:
+        # Some sites call every page an article, and some articles have a link above their text.
+        opens_with_teaser = outline[0].is_link and (outline[0].is_heading or len(is_teaser) > 2)
+        if (len(is_teaser) > 1) + opens_with_teaser + (not metadata.is_article) > 1:
             return False
     if metadata.is_article or any(e.tag == "article" for e in opening.element.iterancestors()):
         return True
