@@ -65,11 +65,11 @@ def _starter(project: Project) -> dict[str, str]:
 def version_at(project: Project, moment: datetime) -> int:
     """The version that was in force then."""
     versions = project.guidelines.filter(created_at__lte=moment).values_list("version", flat=True)
-    return (
-        versions.last()
-        or project.guidelines.values_list("version", flat=True).first()
-        or current_guideline(project).version
-    )
+    if version := versions.last():
+        return version
+    # Before any was published, the starter was in force. It may not be written down yet.
+    current_guideline(project)
+    return 1
 
 
 def _publish(access: Access, change: str, **changed: Any) -> Guideline:

@@ -36,10 +36,11 @@ def release_files(access: Access, shares: dict[str, int]) -> dict[str, bytes]:
 
 def _texts(access: Access, shares: dict[str, int]) -> dict[str, Iterable[str]]:
     project = access.project
-    names = score_table(access).annotators
-    # Someone with no score in the corpus can still stand in a table of self-agreement.
-    names += [member.name for member in project.members.all() if member.name not in names]
-    aliases = {name: str(number) for number, name in enumerate(names, 1)}
+    scores = Scope().scores(access).filter(is_repeat=False)
+    scorers = set(scores.values_list("member_id", flat=True).distinct())
+    # Those with no score in the corpus come last, but can stand in a table of self-agreement.
+    members = sorted(project.members.all(), key=lambda member: member.pk not in scorers)
+    aliases = {member.name: str(number) for number, member in enumerate(members, 1)}
     table = score_table(access, Scope(aliases=aliases))
     sections = agreement_sections(access, Options(aliases=aliases))
     splits = split(project, table.rows, shares)

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from scraping.defaults import DEFAULT_MAX_REPORTS
 from scraping.extract.profile import Profile
 from scraping.sources import MAX_DELAY, MAX_REPORTS
 
@@ -42,7 +43,7 @@ class CrawlForm(ScheduleForm):
     )
     contact = forms.CharField(label=_("Your e-mail or web address, which sites will see"))
     max_reports = forms.IntegerField(
-        label=_("Most reports"), initial=20_000, min_value=1, max_value=MAX_REPORTS
+        label=_("Most reports"), initial=DEFAULT_MAX_REPORTS, min_value=1, max_value=MAX_REPORTS
     )
     delay = forms.FloatField(
         label=_("Seconds between pages"), initial=1, min_value=0, max_value=MAX_DELAY

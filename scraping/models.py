@@ -1,8 +1,11 @@
+from collections import Counter
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from corpus.models import Project, Report
 from jobs.models import Job
+from scraping.defaults import DEFAULT_MAX_REPORTS
 
 
 class SiteProfile(models.Model):
@@ -39,7 +42,7 @@ class Source(models.Model):
     since = models.DateField(null=True)
     until = models.DateField(null=True)
     section = models.CharField(max_length=100, blank=True)
-    max_reports = models.PositiveIntegerField(default=20_000)
+    max_reports = models.PositiveIntegerField(default=DEFAULT_MAX_REPORTS)
     delay = models.FloatField(default=1)
     contact = models.CharField(max_length=200, blank=True)
     allow_private = models.BooleanField(default=False)
@@ -62,6 +65,11 @@ class Crawl(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+
+    def reasons(self) -> Counter[str]:
+        """How many addresses were not collected, for each reason."""
+        unread = self.visits.exclude(reason="")
+        return Counter(dict(unread.values_list("reason").annotate(models.Count("pk"))))
 
 
 class Visit(models.Model):

@@ -14,6 +14,7 @@ from corpus.access import Access
 from jobs.actions import enqueue
 from jobs.models import Job
 from scraping.crawler.scope import start_url
+from scraping.defaults import DEFAULT_MAX_REPORTS
 from scraping.models import Crawl, Source
 from scraping.profiles import profiles_of
 
@@ -36,7 +37,7 @@ def create_crawl(
     contact: str,
     allow_private: bool,
     delay: float = 1,
-    max_reports: int = 20_000,
+    max_reports: int = DEFAULT_MAX_REPORTS,
     since: date | None = None,
     until: date | None = None,
     section: str = "",

@@ -2,7 +2,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,6 +13,7 @@ from accounts.errors import InputError
 from accounts.forms import cleaned, errors_as_messages, errors_shown_on, posted
 from corpus.access import Access, lead_view
 from corpus.models import Project
+from corpus.paging import page_of
 from jobs.actions import control, enqueue
 from scraping.extract.links import looks_like_report, page_links, story_links
 from scraping.extract.page import extract_page, parse_html
@@ -87,13 +87,12 @@ def crawl_page(request: HttpRequest, access: Access, crawl_id: int) -> HttpRespo
         if state in Visit.State.values
         else crawl.visits.exclude(state=Visit.State.WAITING)
     )
-    reasons = crawl.visits.exclude(reason="").values_list("reason").annotate(number=Count("pk"))
     context = {
         "crawl": crawl,
         "state": state,
         "counts": [(value, label, counts.get(value, 0)) for value, label in Visit.State.choices],
-        "reasons": reasons.order_by("-number")[:10],
-        "page": Paginator(visits.order_by("pk"), 25).get_page(request.GET.get("page")),
+        "reasons": crawl.reasons().most_common(10),
+        "page": page_of(request, visits.order_by("pk")),
         "schedule": ScheduleForm(initial={"every_hours": crawl.source.every_hours}),
     }
     return render(request, "scraping/crawl.html", context)

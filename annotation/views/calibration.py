@@ -12,9 +12,10 @@ from annotation.calibration import PAIRS_PER_SCORE, give_verdict, submissions
 from annotation.guidelines import current_guideline, promote
 from annotation.models import Draft
 from annotation.rounds import open_round, set_open, start_round
-from annotation.views.common import DecisionForm, page_of
+from annotation.views.common import DecisionForm
 from corpus.access import Access, lead_view, member_view
 from corpus.models import Pair, Round
+from corpus.paging import page_of
 
 
 def _back(request: HttpRequest, access: Access) -> HttpResponse:

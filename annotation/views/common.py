@@ -4,8 +4,6 @@ from functools import wraps
 from typing import Any
 
 from django import forms
-from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -24,10 +22,6 @@ def work_view(view: View) -> View:
         return view(request, access, **kwargs)
 
     return member_view(wrapper)
-
-
-def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 25) -> Page[Any]:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 class DecisionForm(forms.Form):

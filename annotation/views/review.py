@@ -11,9 +11,10 @@ from accounts.forms import cleaned, errors_as_messages
 from annotation import history
 from annotation.models import Assignment
 from annotation.review import QUEUES, adjudicate, review_queue, set_excluded
-from annotation.views.common import DecisionForm, page_of
+from annotation.views.common import DecisionForm
 from corpus.access import Access, lead_view
 from corpus.models import Pair, Project
+from corpus.paging import page_of
 
 _WITH_ANSWERS = Prefetch(
     "assignments",

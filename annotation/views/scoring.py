@@ -9,8 +9,9 @@ from annotation.keys import score_keys
 from annotation.models import Assignment
 from annotation.practice import require_practised
 from annotation.scoring import own_assignments, state_counts, time_spent, upcoming
-from annotation.views.common import page_of, work_view
+from annotation.views.common import work_view
 from corpus.access import Access, member_view
+from corpus.paging import page_of
 
 CARDS_AHEAD = 12
 LIST_PAGE = 15

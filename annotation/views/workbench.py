@@ -13,11 +13,12 @@ from annotation import building
 from annotation.bench import Bench
 from annotation.keys import score_keys
 from annotation.rounds import open_round
-from annotation.views.common import page_of, work_view
+from annotation.views.common import work_view
 from corpus import curating
 from corpus.access import Access
 from corpus.likeness import warm_up
 from corpus.models import Round
+from corpus.paging import page_of
 from corpus.text.levels import RULES
 
 

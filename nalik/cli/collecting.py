@@ -12,6 +12,7 @@ from nalik.cli import options
 from nalik.cli.opening import new_or_existing
 from nalik.cli.output import print_json, print_notes, progress_bar
 from nalik.home import site_address
+from scraping.defaults import DEFAULT_MAX_REPORTS
 
 if TYPE_CHECKING:
     from corpus.access import Access
@@ -26,7 +27,9 @@ _language = click.option("--language", default="", help="Set the project's langu
 @options.project
 @click.option("--allow-private", is_flag=True, help="Allow this machine and private networks.")
 @click.option("--delay", default=1.0, show_default=True, help="Seconds between pages.")
-@click.option("--max-reports", default=20_000, show_default=True, help="Stop at this many.")
+@click.option(
+    "--max-reports", default=DEFAULT_MAX_REPORTS, show_default=True, help="Stop at this many."
+)
 @click.option("--since", type=_DAY, help="The first day of publication to take.")
 @click.option("--until", type=_DAY, help="The last.")
 @click.option("--section", default="", help="Only this section, such as sport.")
@@ -99,14 +102,13 @@ def _stored(access: "Access", path: Path) -> str:
 
 
 def _run(started: "Crawl", as_json: bool) -> None:
-    from django.db.models import Count
 
     from jobs.actions import run_here
 
     with progress_bar("Collecting") as watcher:
         run_here(started.job, watcher)
     started.refresh_from_db()
-    reasons = dict(started.visits.exclude(reason="").values_list("reason").annotate(Count("pk")))
+    reasons = started.reasons()
     if as_json:
         print_json(
             {
