@@ -10,7 +10,7 @@ from agreement.paper.charts import Chart
 from agreement.paper.sheet import Sheet
 from agreement.report import Options
 from agreement.stats.alpha import LEVELS
-from corpus.access import Access, access_project, lead_view, visible_projects
+from corpus.access import Access, access_project, lead_view, led_projects
 from corpus.models import Pair, Round
 
 _TABLE_FORMATS = {"csv": Sheet.as_csv, "md": Sheet.as_markdown, "tex": Sheet.as_latex}
@@ -24,20 +24,20 @@ class ReportForm(forms.Form):
     seed = forms.IntegerField(required=False)
 
 
-def _attachment(content: str | bytes, filename: str) -> HttpResponse:
+def attachment(content: str | bytes, filename: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, filename)}
     return HttpResponse(content, content_type="application/octet-stream", headers=headers)
 
 
-def _download(request: HttpRequest, access: Access, sections: list[Section]) -> HttpResponse:
+def download_item(request: HttpRequest, access: Access, sections: list[Section]) -> HttpResponse:
     """`?of=PAIRING&download=NAME.KIND` is one of the page's own tables or charts."""
     pairing, (name, _, kind) = request.GET.get("of"), request.GET["download"].partition(".")
     filename = f"{access.project.slug}.{pairing}.{name}.{kind}"
     for item in (item for each in sections if each.pairing == pairing for item in each.items):
         if item.name == name and isinstance(item, Sheet) and kind in _TABLE_FORMATS:
-            return _attachment(_TABLE_FORMATS[kind](item), filename)
+            return attachment(_TABLE_FORMATS[kind](item), filename)
         if item.name == name and isinstance(item, Chart) and kind in ("svg", "pdf"):
-            return _attachment(item.render(kind), filename)
+            return attachment(item.render(kind), filename)
     raise Http404
 
 
@@ -48,9 +48,9 @@ def agreement(request: HttpRequest, access: Access) -> HttpResponse:
     options = Options(given["level"] or "ordinal", given["round"], between)
     sections = agreement_sections(access, options, only=request.GET.get("of", ""))
     if request.GET.get("download") == "report.html":
-        return _attachment(report_as_html(access, sections), f"{access.project.slug}.report.html")
+        return attachment(report_as_html(access, sections), f"{access.project.slug}.report.html")
     if "download" in request.GET:
-        return _download(request, access, sections)
+        return download_item(request, access, sections)
     rounds = access.project.rounds.filter(kind=Round.Kind.SCORING)
     context = {"sections": sections, "options": options, "levels": LEVELS, "rounds": rounds}
     return render(request, "agreement/report.html", context)
@@ -59,16 +59,14 @@ def agreement(request: HttpRequest, access: Access) -> HttpResponse:
 @lead_view
 def corpus(request: HttpRequest, access: Access) -> HttpResponse:
     user = signed_in(request)
-    others = (
-        access_project(user, each.slug) for each in visible_projects(user) if each != access.project
-    )
-    led = [each for each in others if each.is_lead]
+    others = led_projects(user).exclude(pk=access.project.pk)
+    led = [access_project(user, each.slug) for each in others]
     beside = [each for each in led if each.project.slug in request.GET.getlist("beside")]
     chosen = request.GET.getlist("genre")
     seed = cleaned(ReportForm(request.GET))["seed"] or 0
     sections = corpus_sections(access, beside, chosen, seed)
     if "download" in request.GET:
-        return _download(request, access, sections)
+        return download_item(request, access, sections)
     pairs = Pair.objects.filter(project__in=[each.project for each in (access, *beside)])
     context = {
         "sections": sections,

@@ -5,8 +5,10 @@ from functools import cache, cached_property, partial
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.http import QueryDict
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 from annotation.building import changeable_pairs
@@ -21,6 +23,7 @@ from corpus.templatetags.figures import term
 from corpus.text.levels import RULES, Typing, classify
 
 PAGE_SIZE = 12
+_RANKED_BY_A_MODEL = 24
 _DATE = forms.DateInput({"type": "date"})
 
 
@@ -163,7 +166,15 @@ class Bench:
                 Shelf(str(_("Lookalikes from other stories")), partners.lookalikes(6)),
                 Shelf(str(_("The same story in other words")), partners.far_in_story(6)),
             ]
-        return [Shelf("", partners.for_score(self.project.scale.share(target), PAGE_SIZE))]
+        predict = import_string(settings.SUGGESTION_SCORER)(self.project)
+        share = self.project.scale.share(target)
+        offered = partners.for_score(share, _RANKED_BY_A_MODEL if predict else PAGE_SIZE)
+        if predict:
+            way = 1 if self.first else -1
+            scores = predict([(self.anchor.content, text.content)[::way] for text in offered])
+            gaps = {text: abs(score - target) for text, score in zip(offered, scores, strict=True)}
+            offered = sorted(offered, key=gaps.__getitem__)[:PAGE_SIZE]
+        return [Shelf("", offered)]
 
     def _filtered(self) -> QuerySet[Text]:
         shown = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
@@ -31,6 +31,11 @@ class Scope:
 
     def scores(self, access: Access) -> QuerySet[Assignment]:
         return Assignment.objects.filter(pair__in=self.pairs(access), state=Assignment.State.SCORED)
+
+    def with_gold(self, access: Access) -> QuerySet[Pair]:
+        scores = Assignment.objects.filter(pair=OuterRef("pk"), is_repeat=False).exclude(value=None)
+        has_gold = Exists(scores) | Q(given_gold__isnull=False) | Q(adjudicated__isnull=False)
+        return self.pairs(access).filter(has_gold)
 
     def name(self, own: str) -> str:
         return self.aliases.get(own, own)

@@ -1,7 +1,7 @@
 """A lead's decisions on pairs. None of them changes an annotator's score."""
 
 from django.db import transaction
-from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet, Variance
+from django.db.models import Exists, F, Max, Min, OuterRef, Prefetch, Q, QuerySet, Variance
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -20,6 +20,13 @@ QUEUES = {
     "excluded": _("Excluded"),
     "all": _("All"),
 }
+WITH_ANSWERS = Prefetch(
+    "assignments",
+    Assignment.objects.exclude(state="unscored", comment="", is_flagged=False)
+    .select_related("member")
+    .order_by("member_id", "is_repeat"),
+    to_attr="answers",
+)
 
 
 def review_queue(access: Access, name: str) -> QuerySet[Pair]:

@@ -56,6 +56,11 @@ def visible_projects(user: User) -> QuerySet[Project]:
     return projects if user.is_superuser else projects.filter(members__user=user)
 
 
+def led_projects(user: User) -> QuerySet[Project]:
+    annotating = user.memberships.exclude(role=Member.Role.LEAD).values("project")
+    return visible_projects(user).exclude(pk__in=annotating)
+
+
 def access_project(user: User, slug: str) -> Access:
     """A stranger gets a 404, and so cannot tell which projects exist."""
     member = user.memberships.select_related("project").filter(project__slug=slug).first()

@@ -25,7 +25,7 @@ class Job(models.Model):
     language = models.CharField(max_length=10, default=current_language)
     attempt = models.PositiveIntegerField(default=0)
     interruptions = models.PositiveIntegerField(default=0)
-    done = models.PositiveIntegerField(default=0)
+    done = models.FloatField(default=0)
     total = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)

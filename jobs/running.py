@@ -1,7 +1,9 @@
 """Claim a job, run its handler, and keep its heart beating."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -18,7 +20,7 @@ HEARTBEAT_SECONDS = 2
 
 logger = logging.getLogger(__name__)
 
-Watcher = Callable[[int, int], None]
+Watcher = Callable[[float, int], None]
 
 
 class Stopped(Exception):
@@ -32,10 +34,15 @@ class Run:
         self.job = job
         self.ended = threading.Event()
         self._watcher = watcher
+        self._reported_at = -math.inf
 
-    def progress(self, done: int, total: int) -> None:
+    def progress(self, done: float, total: int) -> None:
         if self._watcher:
             self._watcher(done, total)
+        # A part of a step can come many times a second.
+        if done % 1 and time.monotonic() < self._reported_at + 1:
+            return
+        self._reported_at = time.monotonic()
         if not self.update(done=done, total=total):
             raise Stopped
 

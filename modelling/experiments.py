@@ -1,39 +1,116 @@
-"""Cross-validate a model on a project's scored pairs, as a job."""
+"""Cross-validate models on a project's scored pairs, as jobs."""
 
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 from django.db import transaction
+from django.utils.translation import gettext as _
 
-from annotation.results import Scope, score_table
+from accounts.errors import InputError
+from annotation.results import Scope
 from corpus.access import Access
 from corpus.models import Pairing
 from jobs.models import Job
 from jobs.running import Run
 from modelling.models import Experiment
-from modelling.similarity import MODELS
-from modelling.similarity.evaluation import check_enough, evaluate
+from modelling.recipes import check_recipe, ingredients
+from modelling.similarity.evaluation import Evaluation, Protocol, evaluate
+from modelling.similarity.folds import check_enough
+from modelling.similarity.intervals import paired_test
+from modelling.similarity.summary import summarise
+from releases.splits import stories_by_pair
+
+GRID_EPOCHS = (1, 3, 5)
+_WORST = 100
+_PLOTTED = 2000
 
 
-def create_experiment(
-    access: Access, *, pairing: Pairing, model: str, folds: int, seeds: int
-) -> Experiment:
-    access.require_lead()
-    check_enough(
-        sum(row.gold is not None for row in score_table(access, Scope(pairing)).rows), folds
-    )
-    with transaction.atomic():
-        access.record("experiment.started", model=model, pairing=pairing.name)
-        job = Job.objects.create(kind="experiment")
-        return access.project.experiments.create(
-            job=job, pairing=pairing, model=model, folds=folds, seeds=seeds
-        )
+@transaction.atomic
+def create_experiment(access: Access, *, pairing: Pairing, **recipe: Any) -> Experiment:
+    experiment = Experiment(project=access.project, pairing=pairing, **recipe)
+    check_recipe(access, experiment)
+    if not experiment.release:
+        check_enough(Scope(pairing).with_gold(access).count(), experiment.folds)
+    access.record("experiment.started", model=experiment.model, pairing=pairing.name)
+    experiment.job = Job.objects.create(kind="experiment")
+    experiment.save()
+    return experiment
+
+
+@transaction.atomic
+def create_grid(access: Access, *, pairing: Pairing, **recipe: Any) -> list[Experiment]:
+    """The paper's Tables 6 and 7: each pairing, by each kind of extra data, by each length."""
+    pairings = [p for p in access.project.pairings.all() if Scope(p).with_gold(access).exists()]
+    extras: list[dict[str, Any]] = [{}]
+    extras += [{"with_other_pairings": True}] if len(pairings) > 1 else []
+    extras += [{"extra_project": recipe["extra_project"]}] if recipe.get("extra_project") else []
+    settings = recipe.get("settings", {})
+    lengths = [{"epochs": n} for n in GRID_EPOCHS] if recipe["model"] == "finetune" else [{}]
+    plain = recipe | {"with_other_pairings": False, "extra_project": None, "with_curve": False}
+    return [
+        create_experiment(access, pairing=each, **plain | extra | {"settings": settings | length})
+        for each in pairings or [pairing]
+        for extra in extras
+        for length in lengths
+    ]
 
 
 def run_experiment(run: Run) -> None:
     experiment = run.job.experiment
-    experiment.result = evaluate(
-        MODELS[experiment.model],
-        score_table(Access(experiment.project), Scope(experiment.pairing)).rows,
+    given = ingredients(experiment.project, experiment)
+    protocol = Protocol(
+        given.rows,
+        given.extra,
         folds=experiment.folds,
         seeds=experiment.seeds,
-        on_progress=run.progress,
+        by_story=experiment.by_story,
+        with_curve=experiment.with_curve,
+        stories=stories_by_pair(experiment.project) if experiment.by_story else {},
     )
-    experiment.save(update_fields=["result"])
+    evaluation = evaluate(
+        experiment.model,
+        given.settings,
+        protocol,
+        run.progress,
+        finished=experiment.finished_folds,
+        after_fold=lambda: experiment.save(update_fields=["finished_folds"]),
+    )
+    experiment.result = summarise(evaluation) | _errors(evaluation)
+    experiment.settings = experiment.result["settings"]
+    by_pair = np.vstack([evaluation.gold, evaluation.runs]).T.round(6).tolist()
+    experiment.predictions = dict(zip((row.key for row in evaluation.rows), by_pair, strict=True))
+    experiment.finished_folds = {}
+    experiment.save()
+
+
+def _errors(evaluation: Evaluation) -> dict[str, Any]:
+    gold, predicted = evaluation.gold, evaluation.runs.mean(axis=0)
+    if evaluation.model == "overlap" and np.ptp(predicted):
+        # Its cosines are on no scale, so they are measured against their own best line.
+        predicted = np.polyval(np.polyfit(predicted, gold, 1), predicted)
+    points = np.column_stack([gold, predicted]).round(3)
+    worst = np.argsort(-abs(gold - predicted), kind="stable")[:_WORST]
+    return {
+        "worst": [[evaluation.rows[n].key, *points[n].tolist()] for n in worst],
+        "points": np.random.default_rng(0).permutation(points)[:_PLOTTED].tolist(),
+    }
+
+
+def compare(first: Experiment, second: Experiment) -> dict[str, Any]:
+    """The paired test, on the pairs that both were tested on with the same gold."""
+    shared = sorted(
+        key
+        for key, (gold, *_runs) in first.predictions.items()
+        if second.predictions.get(key, [None])[0] == gold
+    )
+    if len(shared) < 3:
+        raise InputError(_("The two experiments have too few pairs in common."))
+    a, b = (np.array([each.predictions[key] for key in shared]).T for each in (first, second))
+    return paired_test(a[1:], b[1:], a[0])
+
+
+def best_by_pairing(experiments: Sequence[Experiment]) -> list[Experiment]:
+    defined = [each for each in experiments if each.result["pearson"] is not None]
+    by_r = sorted(defined, key=lambda each: (each.result["pearson"], each.pk))
+    return list({each.pairing_id: each for each in by_r}.values())

@@ -1,21 +1,81 @@
+from typing import Any
+
 from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from corpus.models import Pairing, Project
 from jobs.models import Job
+from releases.models import Release
 
 
-class Experiment(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="experiments")
-    job = models.OneToOneField(Job, models.PROTECT, related_name="experiment")
-    pairing = models.ForeignKey(Pairing, models.RESTRICT)
+class Recipe(models.Model):
+    """A model with its settings, and the pairs that it learns from."""
+
     model = models.CharField(max_length=30)
-    folds = models.PositiveSmallIntegerField()
-    seeds = models.PositiveSmallIntegerField()
-    # What `nalik evaluate --json` prints, once the job is done.
-    result = models.JSONField(null=True)
+    settings = models.JSONField(default=dict)
+    # Empty for every pairing.
+    pairing = models.ForeignKey(Pairing, models.RESTRICT, null=True, related_name="+")
+    # Empty for the corpus as it stands when the job runs.
+    release = models.ForeignKey(Release, models.RESTRICT, null=True, related_name="+")
+    with_other_pairings = models.BooleanField(default=False)
+    extra_project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        abstract = True
         ordering = ["-pk"]
 
     def __str__(self) -> str:
-        return f"{self.model} on {self.pairing}"
+        """The model, and the settings that tell it from others of its kind."""
+        details = [name.rpartition("/")[2] for name in self.settings.get("encoder", "").split(",")]
+        details += [self.settings.get(name, "") for name in ("fusion", "word_similarity")]
+        return f"{self.model} ({', '.join(filter(None, details))})".removesuffix(" ()")
+
+    @property
+    def extra(self) -> str:
+        others = [_("the other pairings")] if self.with_other_pairings else []
+        return ", ".join(others + ([self.extra_project.name] if self.extra_project else []))
+
+
+class ExperimentQuerySet(models.QuerySet["Experiment"]):
+    def brief(self) -> "ExperimentQuerySet":
+        """Without what grows with the corpus."""
+        related = self.select_related("job", "pairing", "release", "extra_project")
+        return related.defer("finished_folds", "predictions")
+
+    def done(self) -> "ExperimentQuerySet":
+        return self.filter(job__state=Job.State.DONE, result__isnull=False)
+
+
+class Experiment(Recipe):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="experiments")
+    job = models.OneToOneField(Job, models.PROTECT, related_name="experiment")
+    folds = models.PositiveSmallIntegerField()
+    seeds = models.PositiveSmallIntegerField()
+    by_story = models.BooleanField(default=False)
+    with_curve = models.BooleanField(default=False)
+    # What a stopped job need not do again.
+    finished_folds = models.JSONField(default=dict)
+    # What `nalik evaluate --json` prints, with the worst errors and a sample to plot.
+    result: Any = models.JSONField(null=True)
+    # By pair id: its gold, then its out-of-fold prediction under each seed.
+    predictions = models.JSONField(default=dict)
+
+    objects = ExperimentQuerySet.as_manager()
+
+
+class SavedModel(Recipe):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="saved_models")
+    job = models.OneToOneField(Job, models.PROTECT, related_name="saved_model")
+    # Both are empty until the job is done.
+    archive = models.FileField(upload_to="models", blank=True)
+    description = models.JSONField(default=dict)
+    ranks_suggestions = models.BooleanField(default=False)
+
+    class Meta(Recipe.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project"], condition=Q(ranks_suggestions=True), name="one_ranking_model"
+            )
+        ]

@@ -1,8 +1,14 @@
 from django.urls import path
 
-from modelling import views
+from modelling.views import experiments, saved
 
 urlpatterns = [
-    path("models/", views.models, name="models"),
-    path("models/<int:experiment_id>/", views.control_experiment, name="control-experiment"),
+    path("models/", experiments.experiments, name="models"),
+    path("models/<int:experiment_id>/", experiments.experiment, name="experiment"),
+    path("review/doubtful/", experiments.doubtful, name="doubtful"),
+    path("models/saved/", saved.saved_models, name="saved-models"),
+    path("models/saved/<int:model_id>/", saved.try_model, name="try-model"),
+    path("models/saved/<int:model_id>/change/", saved.change_model, name="change-model"),
+    path("models/saved/<int:model_id>/download/", saved.download_model, name="download-model"),
+    path("models/saved/<int:model_id>/file/", saved.score_file, name="score-file"),
 ]

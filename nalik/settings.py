@@ -25,6 +25,7 @@ CSRF_TRUSTED_ORIGINS = [f"{_SITE.scheme}://{_SITE.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _SITE.scheme == "https"
 ALLOW_PRIVATE_CRAWLS = os.environ.get("NALIK_ALLOW_PRIVATE") == "1"
 CORPUS_MIRROR = os.environ.get("NALIK_MIRROR", "")
+WORDNET_FOLDER = os.environ.get("NALIK_WORDNET", "")
 CRAWLER_CONTACT = os.environ.get("NALIK_CONTACT", "")
 
 INSTALLED_APPS = [
@@ -132,7 +133,10 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 JOB_HANDLERS = {
     "crawl": "scraping.crawling.run_crawl",
     "experiment": "modelling.experiments.run_experiment",
+    "training": "modelling.training.run_training",
 }
+# Gives the workbench a project's model, if it has one that ranks suggestions.
+SUGGESTION_SCORER = "modelling.feedback.suggestion_scorer"
 
 # Called at each sweep, to start work that has come due.
 JOB_SCHEDULERS = ["scraping.sources.start_due_crawls"]

@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from agreement.api import AgreementView
 from annotation.api import EraseView, NextView, NoteView, ScoreView, SkipView
+from modelling.api import ModelsView, PredictView
 from nalik import views
 from releases.api import ExportView
 
@@ -16,6 +17,12 @@ api = [
     path("assignments/<int:id>/note/", NoteView.as_view(), name="api-note"),
     path("projects/<slug:slug>/agreement/", AgreementView.as_view(), name="api-agreement"),
     path("projects/<slug:slug>/export/<slug:format>/", ExportView.as_view(), name="api-export"),
+    path("projects/<slug:slug>/models/", ModelsView.as_view(), name="api-models"),
+    path(
+        "projects/<slug:slug>/models/<int:model_id>/score/",
+        PredictView.as_view(),
+        name="api-predict",
+    ),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
 ]

@@ -2,14 +2,14 @@
 
 import hashlib
 import re
+from collections import defaultdict
 
 from django.utils.translation import gettext as _
-from scipy.cluster.hierarchy import DisjointSet
 
 from accounts.errors import InputError
 from corpus.formats import Row
 from corpus.models import Project
-from corpus.text.folding import fingerprint, fold
+from corpus.text.grouping import story_groups
 
 
 def parse_splits(text: str) -> dict[str, int]:
@@ -27,23 +27,26 @@ def parse_splits(text: str) -> dict[str, int]:
     return dict(zip(names, shares, strict=True))
 
 
+def stories_by_pair(project: Project) -> dict[str, list[int]]:
+    texts = project.texts.filter(pair__isnull=False, report__isnull=False)
+    stories = defaultdict(list)
+    for key, story, report in texts.values_list("pair__key", "report__story", "report"):
+        stories[key].append(story or report)
+    return dict(stories)
+
+
 def split(project: Project, rows: list[Row], shares: dict[str, int]) -> dict[str, list[Row]]:
-    groups = DisjointSet(row.key for row in rows)
-    stories = project.texts.filter(pair__isnull=False, report__isnull=False)
-    ties: list[tuple[str, object]] = [
-        (key, story or report)
-        for key, story, report in stories.values_list("pair__key", "report__story", "report")
-        if key in groups
-    ]
-    ties += [(row.key, fingerprint(fold(text))) for row in rows for text in (row.text1, row.text2)]
-    first_with: dict[object, str] = {}
-    for key, shared in ties:
-        groups.merge(key, first_with.setdefault(shared, key))
+    stories = stories_by_pair(project)
+    groups = story_groups(
+        [(row.text1, row.text2) for row in rows],
+        [(n, story) for n, row in enumerate(rows) for story in stories.get(row.key, ())],
+    )
     sizes = dict.fromkeys(shares, 0)
     side: dict[str, str] = {}
     # The largest groups first, then in an order that looks random and is always the same.
     for group in sorted(
-        groups.subsets(), key=lambda g: (-len(g), hashlib.sha256(min(g).encode()).digest())
+        ({rows[n].key for n in group} for group in groups),
+        key=lambda g: (-len(g), hashlib.sha256(min(g).encode()).digest()),
     ):
         name = max(
             shares, key=lambda each: shares[each] * (len(side) + len(group)) - 100 * sizes[each]

@@ -45,7 +45,7 @@ def create_upload(access: Access, *, files: Sequence[tuple[str, "File[bytes]"]])
 def store_uploads(crawl: Crawl, run: Run) -> None:
     done = 0
     # Items come in the same order each time, so a resumed run passes over those it has done.
-    resume_at = run.job.done
+    resume_at = int(run.job.done)
     for stored_name, name in sorted(crawl.source.uploads.items(), key=lambda each: each[::-1]):
         with default_storage.open(stored_name) as file:
             items = read_items(name, file)

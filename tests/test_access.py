@@ -17,7 +17,9 @@ from corpus.access import Access
 from corpus.models import Event
 from corpus.projects import create_project
 from corpus.scales import PRESETS
+from jobs.running import run_job
 from modelling.experiments import create_experiment
+from modelling.training import create_model
 from scraping.sources import create_crawl
 
 OPEN_TO_ALL = {"health", "login", "set-language", "schema", "api-docs", "welcome", "join"}
@@ -49,6 +51,8 @@ def addresses(lead, first, second, build):
         lead, urls=["http://127.0.0.1:1/"], contact="lab@example.org", allow_private=True
     )
     experiment = create_experiment(lead, pairing=pair.pairing, model="overlap", folds=2, seeds=1)
+    saved = create_model(lead, model="overlap")
+    run_job(saved.job_id)
     values = {
         "slug": project.slug,
         "id": assignment.pk,
@@ -66,6 +70,7 @@ def addresses(lead, first, second, build):
         ).pk,
         "crawl_id": crawl.pk,
         "experiment_id": experiment.pk,
+        "model_id": saved.pk,
     }
     return {
         name: re.sub(r"<\w+:(\w+)>", lambda m: str(values[m[1]]), path) for name, path in routes()

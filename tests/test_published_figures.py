@@ -90,6 +90,21 @@ def test_lexical_on_clss(nalik, path, least):
     assert nalik.json("evaluate", path, "--model", "lexical")["pearson"] >= least
 
 
+def test_deeppurple_on_semeval_2012(nalik):
+    first, *extra = sorted(PUBLIC.glob("semeval2012-sts/train/STS.input.*"))
+    flags = [f"--extra={path}" for path in extra]
+    flags += [f"--test={path}" for path in PUBLIC.glob("semeval2012-sts/test/STS.input.*")]
+    result = nalik.json("evaluate", first, "--model", "deeppurple", *flags)
+    assert (result["n"], len(result["files"])) == (3108, 5) and result["pearson"] >= 0.62
+
+
+def test_a_file_with_both_pairings_is_reported_by_pairing(nalik):
+    found = nalik.json("evaluate", BOTH_PAIRINGS, "--model", "overlap")["pairings"]
+    levels = {name: round(each["annotators"]["pearson"], 2) for name, each in found.items()}
+    assert levels == {"phrase-sentence": 0.94, "sentence-paragraph": 0.94}
+    assert found["phrase-sentence"]["pearson"] == pytest.approx(0.6326, abs=0.002)
+
+
 def test_typing_agrees_with_the_annotators():
     for level, texts in typed_texts([PHRASE_SENTENCE], [SENTENCE_PARAGRAPH]).items():
         assert fmean(suggest_level(text, "sr") == level for text in texts) >= 0.96, level

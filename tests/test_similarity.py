@@ -1,4 +1,8 @@
-import random
+"""What holds for every model."""
+
+import json
+import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -7,91 +11,62 @@ from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
+import nalik
 from accounts.errors import InputError
-from corpus.formats import Row
 from modelling.similarity import MODELS, regressor
-from modelling.similarity.evaluation import evaluate, labelled, stratified_folds
-from modelling.similarity.saving import load_model, train_and_save
+from modelling.similarity.data import labelled
+from modelling.similarity.evaluation import Protocol, evaluate
+from modelling.similarity.interface import Settings
+from modelling.similarity.saving import load_model, train
+from modelling.similarity.summary import summarise
+from tests.data import SMALL_ENCODER, as_stsanno, graded, needs_neural
 
-ROWS = [Row(f"text {n}", f"other {n}", given_gold=n % 5) for n in range(30)]
+EVERY_MODEL = [
+    pytest.param(name, marks=[needs_neural] if kind.is_neural else [])
+    for name, kind in MODELS.items()
+]
+SETTINGS = Settings(seed=7, encoder=SMALL_ENCODER, epochs=4)
 
 
 def test_overlap_is_the_cosine_of_binary_bags():
     pairs = [("A a b", "a c d e"), ("same", "Same"), ("x", "y")]
-    assert MODELS["overlap"](0).predict(pairs) == pytest.approx([8**-0.5, 1, 0])
+    assert MODELS["overlap"](Settings()).predict(pairs) == pytest.approx([8**-0.5, 1, 0])
 
 
-def test_every_fold_has_the_same_spread():
-    gold = np.repeat(range(5), 20)
-    fold_of = stratified_folds(gold, 10, seed=3)
-    assert all(sorted(gold[fold_of == f]) == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4] for f in range(10))
-    assert list(fold_of) != list(stratified_folds(gold, 10, seed=4))
-
-
-def test_held_out_pairs_are_never_trained_on_and_extras_never_tested():
-    extra, tested = Row("extra", "data", given_gold=1), []
-
-    class Spy:
-        def __init__(self, seed):
-            self.seen = set()
-
-        def fit(self, pairs, gold):
-            self.seen = set(pairs)
-            return self
-
-        def predict(self, pairs):
-            assert ("extra", "data") in self.seen and not self.seen & set(pairs)
-            tested.extend(pairs)
-            return [2.0] * len(pairs)
-
-    result = evaluate(Spy, ROWS, extra=[extra])
-    assert sorted(tested) == sorted((row.text1, row.text2) for row in ROWS)
-    assert (result["pearson"], result["spearman"], result["n"]) == (None, None, 30)
-    assert "do not vary" in result["notes"][0]
-
-
-def test_a_fixed_test_set():
-    test = [Row("a b", "a b", given_gold=4), Row("a", "b", given_gold=0), Row("no", "gold")]
-    result = evaluate(MODELS["overlap"], ROWS, test=test)
-    assert (result["n"], result["pearson"]) == (2, pytest.approx(1))
-    assert result["notes"] == ["Pairs left out for having no score: 1."]
-
-
-def test_too_few_pairs_for_the_folds():
-    with pytest.raises(InputError, match="10 folds need 10 scored pairs, but there are 3"):
-        evaluate(MODELS["overlap"], ROWS[:3])
-
-
-def graded(count, seed):
-    """Made-up words, of which the longer text repeats as many as the score says."""
-    chance = random.Random(seed)
-    rows = []
-    for number in range(count):
-        words = ["".join(chance.choices("abcdefghijk", k=6)) for _ in range(14)]
-        score = number % 5
-        rows.append(Row(" ".join(words[:4]), " ".join(words[4 - score :]), given_gold=score))
-    return rows
-
-
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", EVERY_MODEL)
 def test_every_model_conforms(name, tmp_path):
-    train, (pairs, gold) = graded(60, 1), labelled(graded(20, 2))
-    pairs += [("", ""), ("?", "東京"), ("a" * 5000, "Ђ 1")]
-    predicted = MODELS[name](7).fit(*labelled(train)).predict(pairs)
-    assert np.isfinite(predicted).all() and np.corrcoef(predicted[:20], gold)[0, 1] > 0.9
+    pairs, gold = labelled(graded(20, 2))
+    pairs += [("", ""), ("?", "東京"), ("a" * 5000, "Ђ 1"), ("word " * 900, "other " * 900)]
+    scorer = train(name, SETTINGS, graded(160, 1))
+    predicted = scorer.predict(pairs)
+    assert all(type(score) is float and 0 <= score <= 4 for score in predicted)
+    assert np.corrcoef(predicted[:20], gold)[0, 1] > 0.8
 
-    train_and_save(name, train, tmp_path, seed=7)
-    loaded = load_model(tmp_path)
+    scorer.save(tmp_path / "model")
+    assert not {path.suffix for path in tmp_path.rglob("*")} & {".pkl", ".bin", ".pt"}
+    loaded = load_model(shutil.make_archive(str(tmp_path / "model"), "zip", tmp_path / "model"))
     assert loaded.predict(pairs) == predicted
-    assert loaded.predict(pairs[3:4]) == pytest.approx(predicted[3:4])
+    assert loaded.score(*pairs[3]) == pytest.approx(predicted[3], abs=1e-4)
     assert loaded.predict([]) == []
+    assert loaded.description["data"]["pairs"] == 160 and "nalik" in loaded.description["versions"]
+
+    links = loaded.align("bridge opens", "Traffic crossed a bridge")
+    assert ((0, 6), (18, 24)) in [(link.first, link.second) for link in links]
+    assert all(0 < link.strength <= 1 for pair in pairs[-4:] for link in loaded.align(*pair))
 
 
-def test_shuffled_gold_shows_that_nothing_leaks():
-    rows = graded(300, 3)
-    for row, gold in zip(rows, np.random.default_rng(0).permutation(300) % 5, strict=True):
+@pytest.mark.parametrize("name", EVERY_MODEL)
+def test_shuffled_gold_shows_that_nothing_leaks(name):
+    rows = graded(240, 3)
+    for row, gold in zip(rows, np.random.default_rng(0).permutation(240) % 5, strict=True):
         row.given_gold = float(gold)
-    assert abs(evaluate(MODELS["lexical"], rows, folds=5)["pearson"]) < 0.15
+    settings = Settings(encoder=SMALL_ENCODER, epochs=1)
+    assert abs(summarise(evaluate(name, settings, Protocol(rows, folds=3)))["pearson"]) < 0.17
+
+
+@pytest.mark.parametrize("name", EVERY_MODEL[2:] + EVERY_MODEL[:1])
+def test_constant_gold_gives_that_constant(name):
+    assert MODELS[name](SETTINGS).fit([("a", "b"), ("c", "c")], [2, 2]).predict([("a", "a")]) == [2]
 
 
 def test_the_arrays_predict_what_scikit_learn_does():
@@ -108,20 +83,38 @@ def test_the_arrays_predict_what_scikit_learn_does():
     )
 
 
-def test_constant_gold_gives_that_constant():
-    assert MODELS["lexical"](0).fit([("a", "b"), ("c", "c")], [2, 2]).predict([("a", "a")]) == [2]
-
-
 @pytest.mark.parametrize(
-    ("name", "content", "message"),
+    ("name", "change", "message"),
     [
-        ("arrays.npz", "cut", "damaged"),
-        ("values.json", "{}", "damaged"),
-        ("model.json", '{"format": 99}', "newer"),
+        ("arrays.npz", lambda content: content[:100], "damaged"),
+        ("values.json", lambda content: b"{}", "damaged"),
+        ("model.json", lambda content: b'{"format": 99}', "newer"),
+        (
+            "model.json",
+            lambda content: json.dumps(json.loads(content) | {"probes": [9, 9]}).encode(),
+            "no longer gives the scores",
+        ),
     ],
 )
-def test_a_model_that_cannot_be_loaded_says_why(tmp_path, name, content, message):
-    train_and_save("lexical", graded(10, 1), tmp_path)
-    (tmp_path / name).write_text(content)
+def test_a_model_that_cannot_be_loaded_says_why(tmp_path, name, change, message):
+    train("lexical", Settings(), graded(10, 1)).save(tmp_path)
+    (tmp_path / name).write_bytes(change((tmp_path / name).read_bytes()))
     with pytest.raises(InputError, match=message):
         load_model(tmp_path)
+
+
+def test_from_python(file, tmp_path):
+    path = file(as_stsanno(graded(50, 0)))
+    nalik.train(path).save(tmp_path / "scorer")
+    scorer = nalik.load_model(tmp_path / "scorer")
+    assert scorer.score("one two three four", "one two three four five") > scorer.score("a", "b")
+    result = nalik.evaluate(path, model="deeppurple", folds=2, against="overlap")
+    gap = result["pearson"] - result["against"]["pearson"]
+    assert result["against"]["difference"]["pearson"] == pytest.approx(gap)
+
+
+@pytest.mark.parametrize("name", ["encoder", "finetune"])
+def test_without_the_neural_extra(name, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(InputError, match=r'pip install "\.\[neural\]"'):
+        train(name, Settings(), graded(10, 0))

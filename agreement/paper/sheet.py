@@ -15,7 +15,7 @@ from corpus.scales import format_figure
 _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
-    "α": r"$\alpha$", "ρ": r"$\rho$", "κ": r"$\kappa$", "−": "$-$",
+    "α": r"$\alpha$", "ρ": r"$\rho$", "κ": r"$\kappa$", "−": "$-$", "×": r"$\times$",
 }  # fmt: skip
 _IN_T1 = "đĐłŁøØßæÆœŒ–—„“”‘’«»…·"
 

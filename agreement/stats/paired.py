@@ -43,7 +43,7 @@ class _Combinations:
         by_chance = both @ self.values**2 - 2 * self.n * means[0] * means[1]
         with np.errstate(divide="ignore", invalid="ignore"):
             pearson = self._correlation(weights, totals, [values, values])
-            spearman = self._correlation(weights, totals, [_midranks(each) for each in totals])
+            spearman = self._correlation(weights, totals, [midranks(each) for each in totals])
             alpha = self._alpha(weights, both, values, level)
             kappa = 1 - squared_gaps / by_chance
         return {
@@ -63,7 +63,7 @@ class _Combinations:
         if level == "nominal":
             observed = 2 * weights @ (self.codes[0] != self.codes[1])
             return 1 - observed * (scores - 1) / (scores**2 - _sum(both, both))
-        points = _centred(_midranks(both) if level == "ordinal" else values, both)
+        points = _centred(midranks(both) if level == "ordinal" else values, both)
         observed = _sum(weights, (points[:, self.codes[0]] - points[:, self.codes[1]]) ** 2)
         return 1 - observed * (scores - 1) / (scores * _sum(both, points * points))
 
@@ -72,7 +72,7 @@ def _sum(weights: Floats, terms: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", weights, terms))
 
 
-def _midranks(totals: Floats) -> Floats:
+def midranks(totals: Floats) -> Floats:
     return np.cumsum(totals, axis=1) - totals / 2
 
 

@@ -1,6 +1,5 @@
 from django import forms
 from django.contrib import messages
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -9,20 +8,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.forms import cleaned, errors_as_messages
 from annotation import history
-from annotation.models import Assignment
-from annotation.review import QUEUES, adjudicate, review_queue, set_excluded
+from annotation.review import QUEUES, WITH_ANSWERS, adjudicate, review_queue, set_excluded
 from annotation.views.common import DecisionForm
 from corpus.access import Access, lead_view
 from corpus.models import Pair, Project
 from corpus.paging import page_of
-
-_WITH_ANSWERS = Prefetch(
-    "assignments",
-    Assignment.objects.exclude(state="unscored", comment="", is_flagged=False)
-    .select_related("member")
-    .order_by("member_id", "is_repeat"),
-    to_attr="answers",
-)
 
 
 class KeyForm(forms.Form):
@@ -53,9 +43,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
     if name not in QUEUES:
         name = "flagged" if review_queue(access, "flagged").exists() else "disputed"
     pairs = (
-        review_queue(access, name)
-        .select_related("pairing", "round")
-        .prefetch_related(_WITH_ANSWERS)
+        review_queue(access, name).select_related("pairing", "round").prefetch_related(WITH_ANSWERS)
     )
     context = {"queue": name, "queues": QUEUES, "page": page_of(request, pairs, 15)}
     return render(request, "annotation/review/queue.html", context)
@@ -63,11 +51,12 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
 
 @lead_view
 def pair_page(request: HttpRequest, access: Access, pair_id: int) -> HttpResponse:
-    pair = get_object_or_404(access.project.pairs.prefetch_related(_WITH_ANSWERS), pk=pair_id)
+    pair = get_object_or_404(access.project.pairs.prefetch_related(WITH_ANSWERS), pk=pair_id)
     if request.method == "POST":
         _decide(request, access, pair)
         if "queue" in request.GET:
-            return redirect(reverse("review", args=[access.project.slug], query=request.GET))
+            page = "doubtful" if request.GET["queue"] == "doubtful" else "review"
+            return redirect(reverse(page, args=[access.project.slug], query=request.GET))
         return redirect("pair", access.project.slug, pair.pk)
     events = history.events(access).filter(pair=pair)
     context = {"pair": pair, "page": page_of(request, events), "actions": history.ACTIONS}

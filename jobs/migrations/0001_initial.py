@@ -38,7 +38,7 @@ class Migration(migrations.Migration):
                 ("language", models.CharField(default=jobs.models.current_language, max_length=10)),
                 ("attempt", models.PositiveIntegerField(default=0)),
                 ("interruptions", models.PositiveIntegerField(default=0)),
-                ("done", models.PositiveIntegerField(default=0)),
+                ("done", models.FloatField(default=0)),
                 ("total", models.PositiveIntegerField(default=0)),
                 ("error", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),

@@ -1,7 +1,9 @@
-"""Cross-validation with sorted stratification, or a fixed test set."""
+"""The protocol: folds or a fixed test set, with everything that is learned fitted inside."""
 
-from collections.abc import Callable, Sequence
-from statistics import fmean
+import hashlib
+import json
+from collections.abc import Callable, MutableMapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,104 +11,148 @@ from numpy.typing import NDArray
 
 from accounts.errors import InputError
 from accounts.wording import gettext as _
-from agreement.stats.correlation import pearson, spearman, why_undefined
 from corpus.formats import Row
-from modelling.similarity.interface import Model, TextPair
+from corpus.text.grouping import story_groups
+from modelling.similarity import MODELS, complete
+from modelling.similarity.data import labelled, scored, texts_of
+from modelling.similarity.folds import story_folds, stratified_folds
+from modelling.similarity.interface import Settings, TextPair
+
+CURVE_SHARES = (0.125, 0.25, 0.5)
+
+Places = NDArray[np.int_]
+# A fold's predictions, by a digest of all that they depend on.
+Finished = MutableMapping[str, list[float]]
+OnProgress = Callable[[float, int], None]
 
 
-def stratified_folds(gold: Sequence[float], folds: int, seed: int) -> NDArray[np.int_]:
-    """Each pair's fold. Pairs are sorted by gold, and each run of `folds` is dealt at random."""
-    random = np.random.default_rng(seed)
-    order = np.lexsort((random.random(len(gold)), np.asarray(gold)))
-    dealt = [random.permutation(folds) for _turn in range(0, len(gold), folds)]
-    fold_of = np.empty(len(gold), int)
-    fold_of[order] = np.concatenate(dealt)[: len(gold)]
-    return fold_of
+@dataclass
+class Protocol:
+    """Pairs with no gold are left out. `extra` joins only the training data."""
+
+    rows: Sequence[Row]
+    extra: Sequence[Row] = ()
+    test: Sequence[Row] = ()
+    folds: int = 10
+    seeds: int = 1
+    by_story: bool = False
+    with_curve: bool = False
+    # Stop after this many folds of each seed, as with a slow model.
+    first_folds: int | None = None
+    # The stories of each pair's texts, by its id, where a project knows them.
+    stories: dict[str, list[int]] = field(default_factory=dict)
 
 
-def check_enough(scored: int, folds: int) -> None:
-    if scored < folds:
-        raise InputError(
-            _("{folds} folds need {folds} scored pairs, but there are {scored}.").format(
-                folds=folds, scored=scored
-            )
-        )
+@dataclass
+class Evaluation:
+    model: str
+    settings: Settings
+    rows: list[Row]
+    gold: NDArray[Any]
+    # By seed and pair. NaN where a pair's fold was not run.
+    runs: NDArray[Any]
+    # For each smaller share of the training pairs: their number, and the first seed's predictions.
+    curve: list[tuple[int, NDArray[Any]]]
+    trained_on: int
+    notes: list[str]
+
+
+class _Plan:
+    """The pairs in one list: those that folds are made of, the extra ones, then a test set."""
+
+    def __init__(self, protocol: Protocol) -> None:
+        self.protocol = protocol
+        given = (protocol.rows, protocol.extra, protocol.test)
+        own, extra, test = map(scored, given)
+        if not own or (protocol.test and not test):
+            raise InputError(_("No pair has a score, so there is nothing to compare a model with."))
+        self.notes = []
+        if left_out := sum(map(len, given)) - len(own) - len(extra) - len(test):
+            note = _("Pairs left out for having no score: {left_out}.")
+            self.notes.append(note.format(left_out=left_out))
+        in_folds = set() if test else set(map(_either_way, own))
+        apart = [row for row in extra if _either_way(row) not in in_folds]
+        if len(apart) < len(extra):
+            note = _("Extra pairs left out for being in the folds as well: {left_out}.")
+            self.notes.append(note.format(left_out=len(extra) - len(apart)))
+        self.rows = own + apart + test
+        self.pairs, self.gold = labelled(self.rows)
+        self.own, self.extra = np.arange(len(own)), len(own) + np.arange(len(apart))
+        self.tested = len(own) + len(apart) + np.arange(len(test)) if test else self.own
+        self.story = np.arange(len(self.rows))
+        if protocol.by_story:
+            ties = [
+                (n, s) for n, r in enumerate(self.rows) for s in protocol.stories.get(r.key, ())
+            ]
+            for group in story_groups(self.pairs, ties):
+                self.story[list(group)] = min(group)
+
+    def splits(self, seed: int) -> list[tuple[Places, Places, Places]]:
+        """For each fold: its own training pairs, its extra ones, and those held out."""
+        protocol, gold = self.protocol, self.gold[: len(self.own)]
+        if protocol.test:
+            return [(self.own, self.extra, self.tested)]
+        if protocol.by_story:
+            fold_of = story_folds(gold, self.story[self.own].tolist(), protocol.folds, seed)
+        else:
+            fold_of = stratified_folds(gold, protocol.folds, seed)
+        splits = []
+        for fold in range(protocol.folds)[: protocol.first_folds]:
+            held = self.own[fold_of == fold]
+            extra = self.extra[~np.isin(self.story[self.extra], self.story[held])]
+            splits.append((self.own[fold_of != fold], extra, held))
+        return splits
+
+
+def _either_way(row: Row) -> frozenset[str]:
+    return frozenset(text.strip() for text in texts_of(row))
 
 
 def evaluate(
-    make_model: Callable[[int], Model],
-    rows: Sequence[Row],
-    *,
-    extra: Sequence[Row] = (),
-    test: Sequence[Row] = (),
-    folds: int = 10,
-    seeds: int = 1,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
-) -> dict[str, Any]:
-    """r and ρ over the pooled folds, or over `test`, averaged over seeds.
-
-    `extra` joins the training data only. Pairs with no gold are left out, and a note says so.
-    """
-    pairs, gold = labelled(rows)
-    extra_pairs, extra_gold = labelled(extra)
-    test_pairs, test_gold = labelled(test) if test else (pairs, gold)
-    if not gold or not test_gold:
-        raise InputError(_("No pair has a score, so there is nothing to compare a model with."))
-    if not test:
-        check_enough(len(gold), folds)
-
-    runs = []
-    for seed in range(seeds):
-        if test:
-            splits = [(np.arange(len(pairs)), np.arange(len(test_pairs)))]
-        else:
-            fold_of = stratified_folds(gold, folds, seed)
-            held = [fold_of == fold for fold in range(folds)]
-            splits = [(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in held]
-        predicted = np.empty(len(test_pairs))
-        for done, (train, held_out) in enumerate(splits, 1):
-            model = make_model(seed).fit(
-                [pairs[i] for i in train] + extra_pairs, [gold[i] for i in train] + extra_gold
-            )
-            predicted[held_out] = model.predict([test_pairs[i] for i in held_out])
-            on_progress(seed * len(splits) + done, seeds * len(splits))
-        runs.append(predicted)
-
-    left_out = sum(row.gold is None for row in (*rows, *extra, *test))
-    notes = (
-        [_("Pairs left out for having no score: {left_out}.").format(left_out=left_out)]
-        if left_out
-        else []
+    model: str,
+    settings: Settings,
+    protocol: Protocol,
+    on_progress: OnProgress = lambda done, total: None,
+    finished: Finished | None = None,
+    after_fold: Callable[[], None] = lambda: None,
+) -> Evaluation:
+    """A fold found in `finished` is not run again, and each one that is run is put there."""
+    plan = _Plan(protocol)
+    steps = [(seed, 1.0) for seed in range(protocol.seeds)]
+    steps += [(0, share) for share in CURVE_SHARES if protocol.with_curve]
+    total = len(steps) * len(plan.splits(0))
+    settings = complete(model, settings, [plan.pairs[n] for n in plan.own], plan.notes)
+    on_progress(0, total)
+    finished = {} if finished is None else finished
+    predicted, sizes, done = np.full((len(steps), len(plan.rows)), np.nan), [], 0
+    for step, (seed, share) in enumerate(steps):
+        seeded = replace(settings, seed=seed)
+        for own, extra, held in plan.splits(seed):
+            kept = np.random.default_rng(seed).permutation(own)[: max(2, round(share * len(own)))]
+            train = np.concatenate([np.sort(kept), extra])
+            pairs, gold = [plan.pairs[n] for n in train], [plan.gold[n] for n in train]
+            asked = [plan.pairs[n] for n in held]
+            key = _digest(model, seeded, pairs, gold, asked)
+            if key not in finished:
+                fold = MODELS[model](seeded, lambda part: on_progress(done + 0.99 * part, total))
+                finished[key] = fold.fit(pairs, gold).predict(asked)
+                after_fold()
+            predicted[step, held] = finished[key]
+            on_progress(done := done + 1, total)
+        sizes.append(len(kept))
+    predicted = predicted[:, plan.tested]
+    return Evaluation(
+        model,
+        settings,
+        [plan.rows[n] for n in plan.tested],
+        np.array(plan.gold)[plan.tested],
+        predicted[: protocol.seeds],
+        list(zip(sizes, predicted, strict=True))[protocol.seeds :],
+        sizes[0],
+        plan.notes,
     )
-    if reason := next(filter(None, (why_undefined(run, test_gold) for run in runs)), None):
-        cause = (
-            reason if len(test_gold) < 2 else _("the predictions or the gold scores do not vary")
-        )
-        notes.append(_("r and ρ are undefined: {cause}.").format(cause=cause))
-    return {
-        "pearson": _mean([pearson(run, test_gold) for run in runs]),
-        "spearman": _mean([spearman(run, test_gold) for run in runs]),
-        "n": len(test_gold),
-        "notes": notes,
-    }
 
 
-def texts_of(row: Row) -> TextPair:
-    if not row.text1:
-        raise row.error(_("a model needs the texts, and this file holds only scores."))
-    return row.text1, row.text2
-
-
-def labelled(rows: Sequence[Row]) -> tuple[list[TextPair], list[float]]:
-    pairs, gold = [], []
-    for row in rows:
-        texts = texts_of(row)
-        if (score := row.gold) is not None:
-            pairs.append(texts)
-            gold.append(score)
-    return pairs, gold
-
-
-def _mean(values: list[float | None]) -> float | None:
-    defined = [value for value in values if value is not None]
-    return fmean(defined) if len(defined) == len(values) else None
+def _digest(model: str, settings: Settings, *data: Sequence[TextPair | float]) -> str:
+    described = [model, settings.plain(), len(settings.snippets), data]
+    return hashlib.sha256(json.dumps(described).encode()).hexdigest()

@@ -47,12 +47,20 @@ def _analyse(text: str) -> _Analysis:
     return _Analysis(tuple(tokens), tuple(map(frozenset, grains)), frozenset(stems[:20]))
 
 
+def _dice(first: set[str], second: set[str]) -> float:
+    return 2 * len(first & second) / (len(first) + len(second))
+
+
+def letter_likeness(first: str, second: str) -> float:
+    return _dice(_ngrams(fold(first), 3), _ngrams(fold(second), 3))
+
+
 @lru_cache(_CACHED)
 def _best_matches(first: str, second: str) -> tuple[float, ...]:
     """For each word of the first text, its likeness in letters to the closest of the second."""
     others = [_ngrams(word, 3) for word in set(_analyse(second).words)]
     own = (_ngrams(word, 3) for word in _analyse(first).words)
-    return tuple(max((2 * len(a & b) / (len(a) + len(b)) for b in others), default=0) for a in own)
+    return tuple(max((_dice(a, b) for b in others), default=0) for a in own)
 
 
 @dataclass
@@ -80,6 +88,10 @@ class Features:
     def transform(self, pairs: Sequence[TextPair]) -> NDArray[np.float64]:
         return np.array([self._row(*pair) for pair in pairs], float)
 
+    def rarities(self, folded_words: Iterable[str]) -> NDArray[np.float64]:
+        idf = self._idf[2]
+        return np.array([idf.get(word[:4], self._rarest) for word in folded_words])
+
     def _mass(self, grain: int, units: Iterable[str]) -> float:
         idf = self._idf[grain]
         # `fsum` is exact, so the order in which a set yields its units changes nothing.
@@ -98,7 +110,7 @@ class Features:
             ]
         stems = first.grains[2]
         row.append(self._mass(2, stems & second.opening) / (self._mass(2, stems) or 1))
-        weights = np.array([self._mass(2, [word[:4]]) for word in first.words] or [1])
+        weights = self.rarities(first.words or [""])
         matches = np.array(_best_matches(text1, text2) or [0])
         row += [weights**power @ matches / (weights**power).sum() for power in (0, 1, 2)]
         row += [weights @ (matches > bar) / weights.sum() for bar in (0.3, 0.5, 0.7)]

@@ -1,18 +1,66 @@
-"""What every model offers. A model is made from a seed: `MODELS[name](seed)`."""
+"""What every model offers, and the settings that it is made from."""
 
-from collections.abc import Sequence
-from typing import Any, Protocol, Self
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+from accounts.errors import InputError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 TextPair = tuple[str, str]
-# All that a model has learned: what JSON can hold, and named arrays.
-State = tuple[dict[str, Any], dict[str, Any]]
+# Told what share of a long step is done. It may raise, to stop the step.
+Watch = Callable[[float], None]
+
+FUSIONS = ("hierarchical", "sigmoid", "linear", "none")
+WORD_SIMILARITIES = ("ialpha", "pmi", "wordnet", "none")
+# The paper's settings for both are those of `finetune`, so a preset only names the network.
+PRESETS = {"mbert": "google-bert/bert-base-multilingual-cased", "bertic": "classla/bcms-bertic"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each model reads the ones that its entry in MODELS lists."""
+
+    seed: int = 0
+    # A preset, a Hugging Face name or a folder; for `encoder`, several with commas between.
+    encoder: str = ""
+    epochs: int = 3
+    fusion: str = FUSIONS[0]
+    word_similarity: str = WORD_SIMILARITIES[0]
+    wordnet: str = ""
+    # A language tag. Empty to tell it from the training texts.
+    language: str = ""
+    # Texts to count co-occurrence in. With none, the training texts serve.
+    snippets: tuple[str, ...] = field(default=(), repr=False)
+
+    def __post_init__(self) -> None:
+        for name, known in (("fusion", FUSIONS), ("word_similarity", WORD_SIMILARITIES)):
+            if getattr(self, name) not in known:
+                raise InputError(f"{name} is one of {', '.join(known)}.")
+        if self.epochs < 1:
+            raise InputError("epochs is 1 or more.")
+
+    @property
+    def encoders(self) -> list[str]:
+        return [name.strip() for name in self.encoder.split(",") if name.strip()]
+
+    def plain(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
 
 
 class Model(Protocol):
+    def __init__(self, settings: Settings, watch: Watch) -> None: ...
+
     def fit(self, pairs: Sequence[TextPair], gold: Sequence[float]) -> Self: ...
 
     def predict(self, pairs: Sequence[TextPair]) -> list[float]: ...
 
-    def state(self) -> State: ...
+    def likeness(self, text1: str, text2: str) -> "NDArray[Any]":
+        """From 0 to 1, a row for each word of the first text and a column for each of the other."""
 
-    def restore(self, state: State) -> Self: ...
+    def save(self, folder: Path) -> None: ...
+
+    def load(self, folder: Path) -> Self: ...

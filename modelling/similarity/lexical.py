@@ -2,35 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from modelling.similarity import regressor
-from modelling.similarity.features import Features
-from modelling.similarity.interface import State, TextPair
+from modelling.similarity.alignment import word_by_word
+from modelling.similarity.features import Features, letter_likeness
+from modelling.similarity.interface import Settings, TextPair, Watch
+from modelling.similarity.state import Arrays, read_state, write_state
 
 
 class Lexical:
     _features: Features
-    _arrays: regressor.Arrays
+    _arrays: Arrays
 
-    def __init__(self, seed: int = 0) -> None:
-        self.seed = seed
+    def __init__(self, settings: Settings, watch: Watch) -> None:
+        self._seed = settings.seed
 
     def fit(self, pairs: Sequence[TextPair], gold: Sequence[float]) -> Self:
         self._features = Features.fit(pairs)
         self._arrays = regressor.fit(
-            self._features.transform(pairs), np.array(gold, float), self.seed
+            self._features.transform(pairs), np.array(gold, float), self._seed
         )
         return self
 
     def predict(self, pairs: Sequence[TextPair]) -> list[float]:
         return regressor.predict(self._arrays, self._features.transform(pairs))
 
-    def state(self) -> State:
-        return asdict(self._features), self._arrays
+    def likeness(self, text1: str, text2: str) -> NDArray[Any]:
+        return word_by_word(text1, text2, letter_likeness)
 
-    def restore(self, state: State) -> Self:
-        self._features, self._arrays = Features(**state[0]), state[1]
+    def save(self, folder: Path) -> None:
+        write_state(folder, asdict(self._features), self._arrays)
+
+    def load(self, folder: Path) -> Self:
+        values, self._arrays = read_state(folder)
+        self._features = Features(**values)
         return self

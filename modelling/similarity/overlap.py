@@ -2,29 +2,34 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
-from modelling.similarity.interface import State, TextPair
+from numpy.typing import NDArray
+
+from modelling.similarity.alignment import word_by_word
+from modelling.similarity.interface import Settings, TextPair, Watch
 
 
-@dataclass
 class Overlap:
     """The cosine of two binary bags of lower-cased whitespace tokens, from 0 to 1."""
 
-    seed: int = 0
+    def __init__(self, settings: Settings, watch: Watch) -> None:
+        """The baseline has no settings, and nothing to learn, save or load."""
 
     def fit(self, pairs: Sequence[TextPair], gold: Sequence[float]) -> Self:
-        """The baseline has no parameters to learn."""
         return self
 
     def predict(self, pairs: Sequence[TextPair]) -> list[float]:
         return [_cosine(text1, text2) for text1, text2 in pairs]
 
-    def state(self) -> State:
-        return {}, {}
+    def likeness(self, text1: str, text2: str) -> NDArray[Any]:
+        return word_by_word(text1, text2, lambda a, b: a.lower() == b.lower())
 
-    def restore(self, state: State) -> Self:
+    def save(self, folder: Path) -> None:
+        pass
+
+    def load(self, folder: Path) -> Self:
         return self
 
 

@@ -4,27 +4,46 @@ scikit-learn fits both. What it learned is then kept as plain arrays, so that a 
 no pickle and gives the same scores under any later version of that library.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.svm import SVR
 
-Arrays = dict[str, NDArray[Any]]
+from modelling.similarity.state import Arrays
 
 _TREES = 150
 _ROWS_AT_ONCE = 1000
+_LARGEST_KERNEL = 6000
+
+
+def sample(count: int, seed: int) -> NDArray[np.int_]:
+    """The pairs that a kernel learns from, since its cost grows with their square."""
+    return np.sort(np.random.default_rng(seed).permutation(count)[:_LARGEST_KERNEL])
 
 
 def fit(features: NDArray[np.float64], gold: NDArray[np.float64], seed: int) -> Arrays:
     mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-9
     # Standardised gold, so that the same settings suit any scale.
     centre, unit = gold.mean(), gold.std() or 1
-    gamma = 0.3 / features.shape[1]
-    svr = SVR(C=1, epsilon=0.2, gamma=gamma).fit((features - mean) / spread, (gold - centre) / unit)
-    forest = ExtraTreesRegressor(_TREES, min_samples_leaf=3, max_features=0.3, random_state=seed)
+    gamma, kept = 0.3 / features.shape[1], sample(len(gold), seed)
+    svr = SVR(C=1, epsilon=0.2, gamma=gamma)
+    svr.fit((features[kept] - mean) / spread, (gold[kept] - centre) / unit)
+    return fit_trees(features, gold, seed) | {
+        "mean": mean,
+        "spread": spread,
+        "gamma": np.array(gamma),
+        "vectors": svr.support_vectors_,
+        "weights": svr.dual_coef_[0] * unit,
+        "intercept": svr.intercept_ * unit + centre,
+    }
+
+
+def fit_trees(features: NDArray[np.float64], gold: NDArray[np.float64], seed: int) -> Arrays:
+    # Larger leaves for a large corpus keep the model's size bounded.
+    forest = ExtraTreesRegressor(
+        _TREES, min_samples_leaf=max(3, len(gold) // 3000), max_features=0.3, random_state=seed
+    )
     trees = [each.tree_ for each in forest.fit(features, gold).estimators_]
     roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
     children = [
@@ -32,13 +51,7 @@ def fit(features: NDArray[np.float64], gold: NDArray[np.float64], seed: int) -> 
         for tree, root in zip(trees, roots, strict=True)
     ]
     return {
-        "mean": mean,
-        "spread": spread,
         "range": np.array([gold.min(), gold.max()]),
-        "gamma": np.array(gamma),
-        "vectors": svr.support_vectors_,
-        "weights": svr.dual_coef_[0] * unit,
-        "intercept": svr.intercept_ * unit + centre,
         "roots": roots,
         "children": np.concatenate(children),
         # Negative at a leaf.
@@ -52,7 +65,7 @@ def predict(arrays: Arrays, features: NDArray[np.float64]) -> list[float]:
     predicted: list[float] = []
     for start in range(0, len(features), _ROWS_AT_ONCE):
         rows = features[start : start + _ROWS_AT_ONCE]
-        both = (_by_vectors(arrays, rows) + _by_trees(arrays, rows)) / 2
+        both = (_by_vectors(arrays, rows) + by_trees(arrays, rows)) / 2
         predicted += both.clip(*arrays["range"]).tolist()
     return predicted
 
@@ -64,7 +77,7 @@ def _by_vectors(arrays: Arrays, rows: NDArray[np.float64]) -> NDArray[np.float64
     )
 
 
-def _by_trees(arrays: Arrays, rows: NDArray[np.float64]) -> NDArray[np.float64]:
+def by_trees(arrays: Arrays, rows: NDArray[np.float64]) -> NDArray[np.float64]:
     """Every row walks down every tree at once."""
     narrow = rows.astype(np.float32)  # As scikit-learn compares them.
     nodes = np.tile(arrays["roots"], (len(rows), 1))

@@ -1,63 +1,131 @@
-"""A trained model as a folder: JSON and plain arrays, with no pickle."""
+"""A trained model as a folder that holds no pickle, and the scorer that it loads as."""
 
 import hashlib
 import json
+import shutil
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-
-import numpy as np
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from accounts.errors import InputError
+from accounts.wording import gettext as _
 from corpus.formats import Row
-from modelling.similarity import MODELS
-from modelling.similarity.evaluation import labelled
-from modelling.similarity.interface import Model
+from modelling.similarity import MODELS, complete
+from modelling.similarity.alignment import Link, align
+from modelling.similarity.data import labelled
+from modelling.similarity.interface import Model, Settings, TextPair, Watch
 
 FORMAT = 1
+DESCRIPTION = "model.json"
+
+_PROBES = [
+    ("A new bridge", "The new bridge opened on Monday."),
+    ("Cena hleba", "Od juna će vozovi ići češće."),
+]
+# As a share of the scale. Another processor rounds otherwise; another encoder is far further off.
+_DRIFT = 0.02
 
 
-def train_and_save(name: str, rows: Sequence[Row], folder: Path, seed: int = 0) -> int:
-    """Returns how many pairs had a gold score to learn from."""
+@dataclass
+class Scorer:
+    model: Model
+    # What model.json holds: the data, the settings and the library versions.
+    description: dict[str, Any]
+
+    def score(self, text1: str, text2: str) -> float:
+        return self.predict([(text1, text2)])[0]
+
+    def predict(self, pairs: Iterable[TextPair]) -> list[float]:
+        return self.model.predict([(text1, text2) for text1, text2 in pairs])
+
+    def align(self, text1: str, text2: str) -> list[Link]:
+        return align(self.model, text1, text2)
+
+    def save(self, folder: str | Path) -> None:
+        """Whole or not at all."""
+        check_destination(folder := Path(folder))
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder) as partial:
+            self.model.save(Path(partial))
+            Path(partial, DESCRIPTION).write_text(json.dumps(self.description, indent=1))
+            for path in sorted(Path(partial).iterdir(), key=lambda each: each.name == DESCRIPTION):
+                shutil.move(path, folder)
+
+
+def check_destination(folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder} is not empty, and a model is never written over.")
+
+
+def check_trainable(scored: int) -> None:
+    if scored < 2:
+        raise InputError(_("Training needs at least two pairs with a score."))
+
+
+def train(
+    name: str, settings: Settings, rows: Sequence[Row], watch: Watch = lambda share: None
+) -> Scorer:
     pairs, gold = labelled(rows)
-    if len(pairs) < 2:
-        raise InputError("Training needs at least two pairs with a score.")
-    values, arrays = MODELS[name](seed).fit(pairs, gold).state()
+    check_trainable(len(pairs))
+    notes: list[str] = []
+    kind, settings = MODELS[name], complete(name, settings, pairs, notes)
+    model = kind(settings, watch).fit(pairs, gold)
+    libraries = ["nalik", "numpy", "scikit-learn", "simplemma", "snowballstemmer"]
+    libraries += ["torch", "transformers"] if kind.is_neural else []
     description = {
         "format": FORMAT,
         "model": name,
-        "seed": seed,
+        "settings": {"seed": settings.seed} | kind.chosen(settings),
         "data": {
-            "files": sorted({row.source for row in rows}),
+            "sources": sorted({row.source for row in rows}),
             "pairs": len(pairs),
+            "range": [min(gold), max(gold)],
+            "snippets": len(settings.snippets),
             "sha256": hashlib.sha256(json.dumps([pairs, gold]).encode()).hexdigest(),
         },
-        "versions": {each: version(each) for each in ("nalik", "numpy", "scikit-learn")},
+        "versions": {each: version(each) for each in libraries},
+        "probes": model.predict(_PROBES),
+        "notes": notes,
     }
-    folder.mkdir(parents=True, exist_ok=True)
-    np.savez_compressed(folder / "arrays.npz", allow_pickle=False, **arrays)
-    (folder / "values.json").write_text(json.dumps(values, sort_keys=True))
-    # Last, so that a folder whose writing was cut short is not taken for a model.
-    (folder / "model.json").write_text(json.dumps(description, indent=1))
-    return len(pairs)
+    return Scorer(model, description)
 
 
-def load_model(folder: str | Path) -> Model:
-    folder = Path(folder)
+def load_model(path: str | Path) -> Scorer:
+    """A folder that a model was saved in, or the zip that the site gives."""
+    path = Path(path)
     try:
-        description = json.loads((folder / "model.json").read_bytes())
-        if description["format"] > FORMAT or description["model"] not in MODELS:
-            raise InputError(f"{folder} was saved by a newer Nalik. Upgrade to load it.")
-        with np.load(folder / "arrays.npz", allow_pickle=False) as arrays:
-            state = json.loads((folder / "values.json").read_bytes()), dict(arrays)
-        model = MODELS[description["model"]](description["seed"]).restore(state)
-        model.predict([("a", "b")])
+        if not path.is_file():
+            return _load_folder(path, path)
+        with (
+            TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+            zipfile.ZipFile(path) as file,
+        ):
+            file.extractall(folder)
+            return _load_folder(Path(folder), path)
     except InputError:
         raise
-    except (OSError, ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise InputError(f"{folder} is not a saved model, or is damaged.") from None
-    return model
+    except (
+        FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError, EOFError,
+        zipfile.BadZipFile, zlib.error,
+    ):  # fmt: skip
+        problem = _("{path} is not a saved model, or is damaged.")
+        raise InputError(problem.format(path=path)) from None
+
+
+def _load_folder(folder: Path, shown: Path) -> Scorer:
+    description = json.loads((folder / DESCRIPTION).read_bytes())
+    if description["format"] > FORMAT or description["model"] not in MODELS:
+        problem = _("{path} was saved by a newer Nalik. Upgrade to load it.")
+        raise InputError(problem.format(path=shown))
+    model = MODELS[description["model"]](Settings(**description["settings"])).load(folder)
+    low, high = description["data"]["range"]
+    for now, then in zip(model.predict(_PROBES), description["probes"], strict=True):
+        if not abs(now - then) <= _DRIFT * (high - low) + 1e-9:
+            problem = _("{path} no longer gives the scores it gave. Has its encoder changed?")
+            raise InputError(problem.format(path=shown))
+    return Scorer(model, description)

@@ -1,75 +1,110 @@
-"""Commands that evaluate, train and apply models on files."""
+"""Commands that evaluate, train and apply models."""
 
-from functools import partial
+import hashlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
-from corpus.formats import Row, merge, read_files
-from corpus.scales import format_figure
+from corpus.formats import read_files
 from modelling.similarity import MODELS
+from modelling.similarity.interface import FUSIONS, WORD_SIMILARITIES
 from nalik.cli import options
 from nalik.cli.output import print_json, print_notes, progress_bar
+from nalik.home import home
 
-_model = click.option("--model", type=click.Choice(MODELS), default="lexical", show_default=True)
+_DATA = click.Path(exists=True, path_type=Path)
+_RECIPE = (
+    click.option("--model", type=click.Choice(MODELS), default="lexical", show_default=True),
+    click.option("--project", metavar="SLUG", help="Use a project's pairs in place of files."),
+    click.option("--pairing", help="Only this pairing of a project or a release."),
+    click.option(
+        "--encoder",
+        default="",
+        help="mbert, bertic, a Hugging Face name or a folder. `encoder` takes several: A,B.",
+    ),
+    click.option(
+        "--epochs", type=click.IntRange(1, 100), default=3, help="finetune; 3 by default."
+    ),
+    click.option("--fusion", type=click.Choice(FUSIONS), default=FUSIONS[0], help="deeppurple."),
+    click.option(
+        "--word-similarity",
+        type=click.Choice(WORD_SIMILARITIES),
+        default=WORD_SIMILARITIES[0],
+        help="deeppurple.",
+    ),
+    click.option("--snippets", type=options.FILE, help="deeppurple: text to count words in."),
+    click.option("--wordnet", metavar="DIR", default="", help="deeppurple: WordNet's folder."),
+    click.option("--language", default="", help="Overrule the language found, such as sr."),
+    options.file_format,
+    options.encoding,
+)
 
 
-def _rows(
-    paths: list[Path], format_name: str | None, encoding: str | None, notes: list[str]
-) -> list[Row]:
-    tables = [merge([table]) for table in read_files(paths, format_name, encoding)]
-    notes.extend(note for table in tables for note in table.notes)
-    return [row for table in tables for row in table.rows]
+def _recipe(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_RECIPE):
+        command = option(command)
+    return command
 
 
 @click.command()
-@click.argument("path", metavar="FILE", type=options.FILE)
-@_model
-@click.option("--extra", type=options.FILE, multiple=True, help="More training data.")
-@click.option("--test", type=options.FILE, multiple=True, help="Test on these, without folds.")
+@click.argument("path", metavar="FILE", type=_DATA, required=False)
+@_recipe
+@click.option("--extra", type=_DATA, multiple=True, help="More training data.")
+@click.option("--test", type=_DATA, multiple=True, help="Test on these, without folds.")
 @click.option("--folds", type=click.IntRange(2), default=10, show_default=True)
+@click.option("--first-folds", type=click.IntRange(1), help="Run only this many of the folds.")
 @click.option("--seeds", type=click.IntRange(1, 100), default=1, show_default=True)
-@options.file_format
-@options.encoding
+@click.option("--by-story", is_flag=True, help="Keep pairs that share a story or a text together.")
+@click.option("--curve", is_flag=True, help="Also train on an eighth, a quarter and a half.")
+@click.option("--against", type=click.Choice(MODELS), help="Add a paired test against this model.")
 @options.as_json
-def evaluate(
-    path: Path,
-    model: str,
-    extra: list[Path],
-    test: list[Path],
-    folds: int,
-    seeds: int,
-    format_name: str | None,
-    encoding: str | None,
-    as_json: bool,
-) -> None:
-    """Cross-validate a model on a file, or train on it and test on others."""
-    from modelling.similarity import evaluation
+def evaluate(path: Path | None, format_name: str | None, as_json: bool, **given: Any) -> None:
+    """Cross-validate a model on a file or a release, or train on it and test on others.
 
-    notes: list[str] = []
-    rows = partial(_rows, format_name=format_name, encoding=encoding, notes=notes)
+    An interrupted finetune goes on from its last whole fold when the command is repeated.
+    """
+    from nalik import scorers
+
+    if "finetune" in (given["model"], given["against"]):
+        name = hashlib.sha256(ascii([path, sorted(given.items())]).encode()).hexdigest()[:16]
+        given["resume"] = home() / f"folds-{name}.json"
     with progress_bar("Evaluating") as on_progress:
-        result = evaluation.evaluate(
-            MODELS[model],
-            rows([path]),
-            extra=rows(extra),
-            test=rows(test),
-            folds=folds,
-            seeds=seeds,
-            on_progress=on_progress,
-        )
-    result["notes"] += notes
+        result = scorers.evaluate(path or (), format=format_name, on_progress=on_progress, **given)
     if as_json:
         print_json(result)
     else:
-        r, rho = (format_figure(result[name], 4) for name in ("pearson", "spearman"))
-        click.echo(f"r {r}  ρ {rho}  n {result['n']}")
-        print_notes(result["notes"])
+        _print_evaluation(result)
+
+
+def _print_evaluation(result: dict[str, Any]) -> None:
+    from agreement.paper.sheet import Figure
+
+    def line(figures: dict[str, Any], label: str = "") -> None:
+        r, rho = (
+            Figure(figures.get(n), figures.get(f"{n}_ci"), 4) for n in ("pearson", "spearman")
+        )
+        count = f"  n {figures['n']}" if "n" in figures else ""
+        click.echo(f"r {r}  ρ {rho}{count}  {label}".rstrip())
+
+    line(result)
+    for name, figures in (result.get("pairings", {}) | result.get("files", {})).items():
+        line(figures, name)
+    if result["annotators"]:
+        line(result["annotators"], "an annotator against the others")
+    for point in result.get("curve", ()):
+        line(point, f"trained on {point['pairs']:,} pairs")
+    if other := result.get("against"):
+        line(other, other["model"])
+        p = (Figure(other["difference"][f"{name}_p"]) for name in ("pearson", "spearman"))
+        line(other["difference"], "the difference; p {} and {}".format(*p))
+    print_notes(result["notes"])
 
 
 @click.command()
-@options.files
-@_model
+@click.argument("paths", metavar="FILE...", nargs=-1, type=_DATA)
+@_recipe
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -77,38 +112,31 @@ def evaluate(
     help="A new or empty folder.",
 )
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
-@options.file_format
-@options.encoding
-def train(
-    paths: list[Path],
-    model: str,
-    out: Path,
-    seed: int,
-    format_name: str | None,
-    encoding: str | None,
-) -> None:
-    """Train a model on the scored pairs in files, and save it."""
-    from modelling.similarity.saving import train_and_save
+def train(paths: list[Path], out: Path, format_name: str | None, **given: Any) -> None:
+    """Train a model on the scored pairs of files, releases or a project, and save it."""
+    from modelling.similarity.saving import check_destination
+    from nalik import scorers
 
-    notes: list[str] = []
-    count = train_and_save(model, _rows(paths, format_name, encoding, notes), out, seed)
-    print_notes(notes)
-    click.echo(f"Trained {model} on {count:,} pairs, and saved it in {out}.")
+    check_destination(out)
+    with progress_bar("Training") as on_progress:
+        scorer = scorers.train(paths, format=format_name, on_progress=on_progress, **given)
+    scorer.save(out)
+    print_notes(scorer.description["notes"])
+    count = scorer.description["data"]["pairs"]
+    click.echo(f"Trained {given['model']} on {count:,} pairs, and saved it in {out}.")
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.argument("path", metavar="FILE", type=options.FILE)
 @options.file_format
 @options.encoding
 def score(folder: Path, path: Path, format_name: str | None, encoding: str | None) -> None:
-    """Print a saved model's score for each pair of a file, a line each."""
-    from modelling.similarity.evaluation import texts_of
+    """Print a saved model's score for each pair of a file, a line each. DIR may be a zip."""
+    from modelling.similarity.data import texts_of
     from modelling.similarity.saving import load_model
 
-    model = load_model(folder)
     (table,) = read_files([path], format_name, encoding)
+    pairs = list(map(texts_of, table.rows))
     print_notes(table.notes)
-    click.echo(
-        "\n".join(f"{value:.4f}" for value in model.predict(list(map(texts_of, table.rows))))
-    )
+    click.echo("\n".join(f"{value:.4f}" for value in load_model(folder).predict(pairs)))

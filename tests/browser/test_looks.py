@@ -5,7 +5,7 @@ from tests.browser.steps import inspect, open_demo
 PAGES = (
     "team team/rounds collect guidelines guidelines/calibration guidelines/practice build "
     "build/pairs score review review/history agreement agreement/corpus files "
-    "files/releases models"
+    "files/releases models models/1 models/saved review/doubtful"
 ).split()
 
 

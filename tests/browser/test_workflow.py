@@ -130,5 +130,7 @@ def test_the_whole_workflow(nalik, new_page, website, file):
     expect(lead.locator("#live .state-done")).to_be_visible()
     nalik.run("export", "--project", "vesti", "--format", "jsonl", "--out", "all.jsonl")
     result = nalik.json("evaluate", "all.jsonl", "--model", "overlap")
-    figures = [f"{result[name]:.3f}" for name in ("pearson", "spearman")]
-    expect(lead.locator("#live td b")).to_have_text(figures)
+    figures = [f"{result[name]:.4f}" for name in ("pearson", "spearman")]
+    expect(lead.locator(".sheet-leaderboard td:has(.hint)")).to_have_text(
+        [re.compile(f"^{each} ") for each in figures]
+    )

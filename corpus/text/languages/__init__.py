@@ -1,8 +1,10 @@
 """What is specific to a language, behind one small interface."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 
+from corpus.text.folding import fold, words
 from corpus.text.languages.neutral import Language
 
 _MODULES = {"sr": "serbian", "hr": "serbian", "bs": "serbian", "cnr": "serbian", "en": "english"}
@@ -17,3 +19,13 @@ def _load(module: str) -> Language:
 
 def language_for(tag: str) -> Language:
     return _load(_MODULES.get(tag.lower().replace("_", "-").partition("-")[0], "neutral"))
+
+
+def guess_language(texts: Iterable[str]) -> str:
+    """The tag of a language whose function words make up a fifth of the texts, or "und"."""
+    found = [word for text in texts for word in words(fold(text))]
+    counts = {
+        tag: sum(map(language_for(tag).function_words.__contains__, found)) for tag in _MODULES
+    }
+    best = max(counts, key=counts.__getitem__)
+    return best if 5 * counts[best] > len(found) else "und"

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 import simplemma
+import snowballstemmer
 
 from corpus.text.languages.neutral import Language
 
@@ -19,6 +20,11 @@ _DETERMINERS = frozenset("a an the his her its their our my your this these thos
 _BEFORE_NO_FINITE = _DETERMINERS | frozenset(
     "to of in on at by for with from about and or being be been having getting not".split()
 )
+_OTHER_SMALL = frozenset(
+    "me him us them that which whom whose what when where while why how but nor if than then as "
+    "so because although though whether into onto upon over under between through during before "
+    "after against among within without up down out off there any each all both such s t".split()
+)
 _ABBREVIATIONS = frozenset(
     "mr mrs ms dr prof st mt gen gov sen rep rev lt col sgt capt jr sr vs no fig".split()
 )
@@ -33,6 +39,16 @@ def _is_verb(stem: str) -> bool:
 
 class English(Language):
     knows_verbs = True
+    function_words = (
+        (_AUXILIARIES - {"says", "said"}) | _SUBJECTS | _BEFORE_NO_FINITE | _OTHER_SMALL
+    )
+
+    def lemma(self, word: str) -> str:
+        return simplemma.lemmatize(word.lower(), "en").lower()
+
+    def stem(self, lemma: str) -> str:
+        # A stemmer keeps its word while it works, so threads cannot share one.
+        return str(snowballstemmer.stemmer("english").stemWord(lemma))
 
     def finite_verb(self, text: str, *, is_punctuated: bool) -> str | None:
         typed = _TOKEN.findall(text)

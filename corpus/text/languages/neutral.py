@@ -14,6 +14,14 @@ _LAST_WORD = re.compile(r"[\w.]*$")
 
 class Language:
     knows_verbs = False
+    # Folded. The words that are not nouns, verbs, adjectives or adverbs of their own meaning.
+    function_words: frozenset[str] = frozenset()
+
+    def lemma(self, word: str) -> str:
+        return word.lower()
+
+    def stem(self, lemma: str) -> str:
+        return lemma[:5]
 
     def finite_verb(self, text: str, *, is_punctuated: bool) -> str | None:
         """The first finite verb. A final stop makes a doubtful word count as one."""

@@ -5,8 +5,10 @@ from functools import lru_cache
 
 import cyrtranslit
 import simplemma
+import snowballstemmer
 from reldi_tokeniser.tokeniser import abbrevs
 
+from corpus.text.folding import fold
 from corpus.text.languages.neutral import Language
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")
@@ -23,6 +25,11 @@ _PARTICLES = frozenset("se li ne".split())
 _BEFORE_A_VERB = frozenset(
     "to on ona oni ovo ko koji koja koje što šta kako da "
     "još već opet ponovo sada uvek ga mu ih".split()
+)
+_OTHER_SMALL = frozenset(
+    "i a ali ili ni niti pa te jer ako kada kad dok kao nego iako koju kojoj kojem kojim kojih "
+    "ja ti mi vi one ono taj ta tog toga tom ovaj ova ove ovog svoj svoje svoju njegov njen im joj "
+    "bio bila bilo bili biti".split()
 )
 _PERSONAL = re.compile(r"(?:[aeiu]|[aei](?:m|š|mo|te))$")
 _PAST = re.compile(r"(?:[aeiu]o|l[aeio])$")
@@ -105,6 +112,16 @@ def _is_verb_position(tokens: list[str], place: int) -> bool:
 
 class Serbian(Language):
     knows_verbs = True
+    function_words = frozenset(
+        map(fold, _AUXILIARIES | _PREPOSITIONS | _PARTICLES | _BEFORE_A_VERB | _OTHER_SMALL)
+    )
+
+    def lemma(self, word: str) -> str:
+        latin: str = cyrtranslit.to_latin(word.lower(), "sr")
+        return _lemma(latin) or latin
+
+    def stem(self, lemma: str) -> str:
+        return str(snowballstemmer.stemmer("serbian").stemWord(lemma))
 
     def finite_verb(self, text: str, *, is_punctuated: bool) -> str | None:
         typed = _TOKEN.findall(text)

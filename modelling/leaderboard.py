@@ -1,0 +1,87 @@
+"""Experiments as tables and charts."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext as _
+
+from agreement.documents import Section
+from agreement.paper.charts import Chart
+from agreement.paper.sheet import Cell, Figure, Sheet
+from corpus.templatetags.figures import pairing_name
+from modelling.models import Experiment
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_ORDER = ("overlap", "deeppurple", "lexical", "encoder", "finetune")
+
+
+def figures(result: dict[str, Any]) -> list[Figure]:
+    return [Figure(result.get(n), result.get(f"{n}_ci"), 4) for n in ("pearson", "spearman")]
+
+
+def protocol_of(experiment: Experiment) -> str:
+    parts = [f"{experiment.folds} × {experiment.seeds}"]
+    parts += [_("by story")] if experiment.by_story else []
+    if experiment.release:
+        parts.append(_("release %(number)d") % {"number": experiment.release.number})
+    return ", ".join(parts)
+
+
+def leaderboards(experiments: Sequence[Experiment]) -> list[Section]:
+    """A table for each pairing. Of experiments that repeat one another, the newest stands."""
+    by_pairing: dict[str, list[Experiment]] = {}
+    for experiment in sorted(experiments, key=lambda each: (each.pairing_id, each.pk)):
+        by_pairing.setdefault(str(experiment.pairing), []).append(experiment)
+    return [Section(name, [_sheet(name, each)]) for name, each in by_pairing.items()]
+
+
+def _sheet(pairing: str, experiments: list[Experiment]) -> Sheet:
+    newest = {
+        (_ORDER.index(e.model), str(e), e.extra, e.settings.get("epochs", 0), protocol_of(e)): e
+        for e in experiments
+    }
+    rows: list[list[Cell]] = [
+        [name, extra or "–", epochs or "–", protocol, each.result["n"], *figures(each.result)]
+        for (_place, name, extra, epochs, protocol), each in sorted(newest.items())
+    ]
+    if level := experiments[-1].result["annotators"]:
+        rows.append([_("An annotator against the others"), "", "", "", "", *figures(level)])
+    headings = [_("Model"), _("Extra data"), _("Epochs"), _("Folds × seeds"), "n", "r", "ρ"]
+    note = _("Over the pooled folds, averaged over seeds, with 95 percent bootstrap intervals.")
+    return Sheet("leaderboard", f"{_('Models')}: {pairing_name(pairing)}", headings, rows, note)
+
+
+def comparison(test: dict[str, Any]) -> Sheet:
+    rows: list[list[Cell]] = [
+        [label, gap, Figure(test[f"{name}_p"]), test["n"]]
+        for label, name, gap in zip("rρ", ("pearson", "spearman"), figures(test), strict=True)
+    ]
+    note = _("This experiment less the other, over 1,000 resamples of the same pairs.")
+    return Sheet(
+        "paired", _("Paired test"), [_("Coefficient"), _("Difference"), "p", "n"], rows, note
+    )
+
+
+def charts(result: dict[str, Any]) -> list[Sheet | Chart]:
+    def scatter(axes: "Axes") -> None:
+        gold, predicted = zip(*result["points"], strict=True)
+        axes.axline((gold[0], gold[0]), slope=1, color="#999999", linewidth=0.7)
+        axes.scatter(gold, predicted, s=10, alpha=0.35, linewidths=0)
+        axes.set(xlabel=_("Gold score"), ylabel=_("Out-of-fold prediction"))
+
+    def curve(axes: "Axes") -> None:
+        points = [each for each in result["curve"] if each["pearson_ci"] and each["pearson"]]
+        sizes = [each["pairs"] for each in points]
+        axes.plot(sizes, [each["pearson"] for each in points], marker="o", label=_("Model"))
+        low, high = ([each["pearson_ci"][side] for each in points] for side in (0, 1))
+        axes.fill_between(sizes, low, high, alpha=0.15)
+        if level := result["annotators"]:
+            label = _("An annotator against the others")
+            axes.axhline(level["pearson"], color="#555555", linestyle="--", label=label)
+        axes.set(xlabel=_("Training pairs"), ylabel="r", xlim=(0, None))
+        axes.legend(loc="lower right")
+
+    found: list[Sheet | Chart] = [Chart("predicted", _("Gold against predicted"), scatter)]
+    return found + ([Chart("curve", _("Learning curve"), curve)] if "curve" in result else [])

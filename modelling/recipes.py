@@ -1,0 +1,86 @@
+"""From a recipe to the pairs and the settings that a model is given."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
+
+from accounts.errors import InputError
+from annotation.results import score_table
+from corpus.access import Access, access_project
+from corpus.formats import Row
+from corpus.models import Project
+from modelling.models import Recipe
+from modelling.similarity import MODELS
+from modelling.similarity.data import read_release
+from modelling.similarity.interface import Settings
+
+MOST_SNIPPETS = 100_000
+
+
+@dataclass
+class Ingredients:
+    rows: list[Row]
+    extra: list[Row]
+    settings: Settings
+
+
+def check_recipe(access: Access, recipe: Recipe) -> None:
+    access.require_lead()
+    MODELS[recipe.model].check_installed()
+    chosen = Settings(**recipe.settings)
+    if chosen.word_similarity == "wordnet" and not settings.WORDNET_FOLDER:
+        raise InputError(_("This site has no WordNet. Its operator can set NALIK_WORDNET."))
+    if access.user is None:
+        return
+    if recipe.extra_project:
+        access_project(access.user, recipe.extra_project.slug).require_lead()
+    if not access.user.is_superuser and any(map(_is_path, chosen.encoders)):
+        raise PermissionDenied(_("Only the site's owner can use a folder on the server."))
+
+
+def _is_path(name: str) -> bool:
+    return name[0] in "/\\.~" or ".." in name or Path(name).exists()
+
+
+def ingredients(project: Project, recipe: Recipe) -> Ingredients:
+    if release := recipe.release:
+        with release.archive.open("rb") as archive:
+            everything = read_release(archive, f"{project.slug}-{release.number}.zip")
+    else:
+        everything = _rows(project)
+    chosen = recipe.pairing.name if recipe.pairing else None
+    rows = [row for row in everything if chosen in (None, row.pairing)]
+    others = [row for row in everything if chosen not in (None, row.pairing)]
+    extra = others if recipe.with_other_pairings else []
+    if recipe.extra_project:
+        extra += _borrowed(recipe.extra_project, project)
+    site = {"language": project.language}
+    if recipe.settings.get("word_similarity") == "wordnet":
+        site["wordnet"] = settings.WORDNET_FOLDER
+    made = Settings(**site | recipe.settings)
+    if recipe.model == "deeppurple":
+        # Only texts that are in no pair, so that nothing is learned from a held-out one.
+        free = project.texts.filter(pair=None).order_by("pk").values_list("content", flat=True)
+        made = replace(made, snippets=made.snippets or tuple(free[:MOST_SNIPPETS]))
+    return Ingredients(rows, extra, made)
+
+
+def _rows(project: Project) -> list[Row]:
+    rows = score_table(Access(project)).rows
+    for row in rows:
+        row.source = project.slug
+    return rows
+
+
+def _borrowed(other: Project, project: Project) -> list[Row]:
+    """Another project's pairs on this one's scale, and without ids that could pass for its own."""
+    theirs, ours = ((each.scale.low, each.scale.high) for each in (other, project))
+    return [
+        replace(row, key="", scores={}, given_gold=float(np.interp(row.gold, theirs, ours)))
+        for row in _rows(other)
+        if row.gold is not None
+    ]

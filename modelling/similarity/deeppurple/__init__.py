@@ -1,0 +1,1 @@
+"""DeepPurple (Malandrakis, Iosif and Potamianos, *SEM 2012)."""

@@ -1,0 +1,1 @@
+"""The models that need the `neural` extra. Only this package imports torch."""

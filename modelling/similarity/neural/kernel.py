@@ -1,0 +1,49 @@
+"""Kernel ridge regression over a pair's features and its texts' own vectors."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import solve
+from sklearn.metrics.pairwise import rbf_kernel
+
+from modelling.similarity.regressor import sample
+from modelling.similarity.state import Arrays
+
+_RIDGE = 0.15
+_WIDTH = 0.1
+
+Floats = NDArray[Any]
+
+
+def _kernel(arrays: Arrays, features: Floats, vectors: list[Floats]) -> Floats:
+    rows, known = (
+        (each - arrays["mean"]) / arrays["spread"] for each in (features, arrays["rows"])
+    )
+    kernel = 4 * rbf_kernel(rows, known, _WIDTH / rows.shape[1])
+    for number, narrow in enumerate(vectors):
+        new, old = narrow.astype(float), arrays[f"vectors{number}"].astype(float)
+        # Pairs are alike where their texts differ in the same way, or are on the same topics.
+        gaps = (new[:, 0] - new[:, 1]) @ (old[:, 0] - old[:, 1]).T
+        topics = (new[:, 0] @ old[:, 0].T) * (new[:, 1] @ old[:, 1].T)
+        kernel += (0.1 * gaps**2 + 0.05 * gaps + 0.05 * topics) / len(vectors)
+    return np.asarray(kernel)
+
+
+def fit(features: Floats, vectors: list[Floats], gold: Floats, seed: int) -> Arrays:
+    """`vectors` has an array for each encoder, by pair, text and dimension."""
+    kept = sample(len(gold), seed)
+    rows, vectors = features[kept], [each[kept] for each in vectors]
+    spread = rows.std(axis=0)
+    arrays = {
+        "rows": rows,
+        "mean": rows.mean(axis=0),
+        "spread": np.where(spread > 1e-6, spread, 1),
+        "centre": np.array(gold.mean()),
+    } | {f"vectors{number}": each for number, each in enumerate(vectors)}
+    kernel = _kernel(arrays, rows, vectors) + _RIDGE * np.eye(len(rows))
+    return arrays | {"weights": solve(kernel, gold[kept] - gold.mean(), assume_a="pos")}
+
+
+def predict(arrays: Arrays, features: Floats, vectors: list[Floats]) -> Floats:
+    return np.asarray(_kernel(arrays, features, vectors) @ arrays["weights"] + arrays["centre"])

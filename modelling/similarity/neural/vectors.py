@@ -1,0 +1,102 @@
+"""A frozen encoder's vectors for each word of a text. A text is encoded once."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+from cachetools import LRUCache
+from numpy.typing import NDArray
+from transformers import AutoModel
+
+from accounts.errors import InputError
+from accounts.wording import gettext as _
+from modelling.similarity.alignment import spans
+from modelling.similarity.neural.loading import DEVICE, fastest_type, most_tokens, pretrained
+
+_TOKENS_AT_ONCE = 2048
+_CACHE_BYTES = 300 * 1024**2
+
+
+@dataclass(frozen=True)
+class Encoded:
+    # Layer, word and dimension. Words past the encoder's last token are missing.
+    words: torch.Tensor
+    # The mean of the last layer's tokens, and its first token, each of unit length.
+    whole: NDArray[Any]
+
+
+def word_means(text: str, offsets: Sequence[tuple[int, int]]) -> torch.Tensor:
+    """A row for each word that the tokens reach, which averages that word's tokens."""
+    tokens, words = np.array(offsets).reshape(-1, 2), np.array(spans(text)).reshape(-1, 2)
+    words = words[words[:, 0] < tokens.max(initial=0)]
+    within = (tokens[:, 0] < words[:, 1:]) & (tokens[:, 1] > words[:, :1])
+    return torch.from_numpy(within / within.sum(axis=1, keepdims=True).clip(1)).float()
+
+
+def cosines(first: torch.Tensor, second: torch.Tensor) -> NDArray[Any]:
+    a, b = (torch.nn.functional.normalize(each.float(), dim=-1) for each in (first, second))
+    return (a @ b.mT).numpy()
+
+
+class Frozen:
+    def __init__(self, name: str, precision: torch.dtype | None = None) -> None:
+        self._tokenizer, self._network = pretrained(
+            name, AutoModel, dtype=precision or fastest_type()
+        )
+        config = self._network.config
+        if config.is_encoder_decoder or not hasattr(config, "num_hidden_layers"):
+            raise InputError(_("“{name}” is not a text encoder.").format(name=name))
+        depth = config.num_hidden_layers
+        self._layers = [depth // 2, max(depth - 2, 0), depth - 1, depth]
+        self._cache: LRUCache[str, Encoded] = LRUCache(
+            _CACHE_BYTES, lambda each: each.words.nbytes + each.whole.nbytes
+        )
+        # Neither the cache nor the tokenizer can be shared by threads.
+        self._lock = threading.Lock()
+
+    def encode(
+        self, texts: Iterable[str], between_batches: Callable[[], None] = lambda: None
+    ) -> dict[str, Encoded]:
+        wanted = dict.fromkeys(texts)
+        with self._lock:
+            found = {text: self._cache[text] for text in wanted if text in self._cache}
+            new = [text for text in wanted if text not in found]
+            tokens = self._tokenize(new) if new else {"input_ids": []}
+        # A batch holds texts of one length, so nothing is padded.
+        by_length = defaultdict(list)
+        for place, ids in enumerate(tokens["input_ids"]):
+            by_length[len(ids)].append(place)
+        for length, places in by_length.items():
+            size = max(1, _TOKENS_AT_ONCE // max(length, 1))
+            for batch in (places[start : start + size] for start in range(0, len(places), size)):
+                states = self._states([tokens["input_ids"][place] or [0] for place in batch])
+                for place, own in zip(batch, states, strict=True):
+                    offsets = tokens["offset_mapping"][place] or [(0, 0)]
+                    whole = torch.stack([own[-1].mean(dim=0), own[-1, 0]])
+                    found[new[place]] = Encoded(
+                        (word_means(new[place], offsets) @ own).bfloat16(),
+                        torch.nn.functional.normalize(whole, dim=-1).numpy(),
+                    )
+                between_batches()
+        with self._lock:
+            self._cache.update((text, found[text]) for text in new)
+        return found
+
+    def _tokenize(self, texts: list[str]) -> Any:
+        limit = most_tokens(self._tokenizer, self._network)
+        return self._tokenizer(
+            texts, truncation=True, max_length=limit, return_offsets_mapping=True
+        )
+
+    @torch.inference_mode()
+    def _states(self, ids: list[list[int]]) -> torch.Tensor:
+        output = self._network(torch.tensor(ids, device=DEVICE), output_hidden_states=True)
+        return torch.stack([output.hidden_states[n] for n in self._layers], dim=1).float().cpu()
+
+
+frozen = lru_cache(3)(Frozen)

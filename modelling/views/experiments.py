@@ -1,0 +1,89 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.forms import errors_shown_on, posted
+from agreement.documents import Section
+from agreement.views import download_item
+from corpus.access import Access, lead_view
+from corpus.paging import page_of
+from jobs.actions import control, enqueue
+from modelling import leaderboard
+from modelling.experiments import compare, create_experiment, create_grid
+from modelling.feedback import doubtful_gold, worst_errors
+from modelling.forms import ExperimentForm
+from modelling.models import Experiment
+
+_ON_THE_LEADERBOARD = 200
+
+
+class _ExperimentField(forms.ModelChoiceField[Experiment]):
+    def label_from_instance(self, each: Experiment) -> str:
+        parts = [str(each), each.extra, each.settings.get("epochs"), leaderboard.protocol_of(each)]
+        return f"#{each.pk} {' · '.join(str(part) for part in parts if part)}"
+
+
+@lead_view
+def experiments(request: HttpRequest, access: Access) -> HttpResponse:
+    form = ExperimentForm(access, posted(request))
+    if form.is_valid():
+        with errors_shown_on(form):
+            if "grid" in request.POST:
+                started = create_grid(access, **form.recipe())
+            else:
+                started = [create_experiment(access, **form.recipe())]
+            for each in started:
+                enqueue(each.job)
+            return redirect("models", access.project.slug)
+    listed = access.project.experiments.brief()
+    sections = leaderboard.leaderboards(list(listed.done()[:_ON_THE_LEADERBOARD]))
+    if "download" in request.GET:
+        return download_item(request, access, sections)
+    context = {
+        "form": form,
+        "sections": sections,
+        "page": page_of(request, listed),
+        "is_live": listed.filter(job__state__in=["queued", "running"]).exists(),
+    }
+    return render(request, "modelling/experiments.html", context)
+
+
+@lead_view
+def experiment(request: HttpRequest, access: Access, experiment_id: int) -> HttpResponse:
+    listed = access.project.experiments.brief()
+    shown = get_object_or_404(listed, pk=experiment_id)
+    if request.method == "POST":
+        control(shown.job, request.POST.get("command", ""))
+    if request.method == "POST" or not shown.result:
+        return redirect("models", access.project.slug)
+    form = forms.Form(request.GET)
+    form.fields["against"] = _ExperimentField(
+        listed.done().filter(pairing=shown.pairing).exclude(pk=shown.pk),
+        label=_("Compare with"),
+        required=False,
+    )
+    section, test = Section(str(shown.pairing), leaderboard.charts(shown.result)), None
+    if form.is_valid() and (other := form.cleaned_data["against"]):
+        with errors_shown_on(form):
+            test = leaderboard.comparison(compare(shown, other))
+    if "download" in request.GET:
+        section.items += [test] if test else []
+        return download_item(request, access, [section])
+    context = {
+        "experiment": shown,
+        "protocol": leaderboard.protocol_of(shown),
+        "figures": leaderboard.figures(shown.result),
+        "gain": leaderboard.figures(shown.result.get("last_doubling", {}))[0],
+        "section": section,
+        "form": form,
+        "test": test,
+        "doubts": worst_errors([shown])[:10],
+    }
+    return render(request, "modelling/experiment.html", context)
+
+
+@lead_view
+def doubtful(request: HttpRequest, access: Access) -> HttpResponse:
+    page = page_of(request, doubtful_gold(access), 15)
+    return render(request, "modelling/doubtful.html", {"page": page, "queue": "doubtful"})
