@@ -17,12 +17,19 @@ def issue_password_link(*, user: User | None) -> str:
     return reverse("welcome", args=[PasswordLink.issue(user=user)])
 
 
+def find_user(*, name: str) -> User | None:
+    return User.objects.filter(username=User.normalize_username(name.strip())).first()
+
+
 def find_or_create_user(*, name: str) -> User:
-    name = User.normalize_username(name.strip())
-    return User.objects.filter(username=name).first() or User.objects.create_user(name)
+    return find_user(name=name) or User.objects.create_user(name.strip())
+
+
+def revoke_tokens(*, user: User) -> int:
+    return user.api_tokens.all().delete()[0]
 
 
 @transaction.atomic
 def replace_tokens(*, user: User) -> str:
-    user.api_tokens.all().delete()
+    revoke_tokens(user=user)
     return ApiToken.issue(user=user)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from axes.utils import reset
+from django.contrib.auth import login
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
@@ -17,7 +19,7 @@ class HashedTokenAuthentication(TokenAuthentication):
         tokens = ApiToken.objects.select_related("user")
         token = tokens.filter(digest=digest(key), user__is_active=True).first()
         if token is None:
-            raise AuthenticationFailed(_("This token is unknown or has been replaced."))
+            raise AuthenticationFailed(_("This token is unknown or has been revoked."))
         return token.user, token
 
 
@@ -33,6 +35,18 @@ class LoginRequired(LoginRequiredMiddleware):
         if "HX-Request" in request.headers:
             return HttpResponse(status=401)
         return super().handle_no_permission(request, view_func)
+
+
+def attempted_name(request: HttpRequest, credentials: dict[str, str] | None) -> str:
+    """As the login form reads it, so that another spelling of a name earns no more tries."""
+    typed = (credentials or {}).get("username") or request.POST.get("username", "")
+    return User.normalize_username(typed.strip()).replace("\0", "")[:150]
+
+
+def log_in(request: HttpRequest, user: User) -> None:
+    """After a one-time link, which also ends a lock-out."""
+    reset(username=user.username)
+    login(request, user, "django.contrib.auth.backends.ModelBackend")
 
 
 def signed_in(request: HttpRequest) -> User:

@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.db import transaction
@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.actions import replace_tokens
-from accounts.authentication import signed_in
+from accounts.actions import replace_tokens, revoke_tokens
+from accounts.authentication import log_in, signed_in
 from accounts.forms import SignUpForm, posted
 from accounts.models import PasswordLink, User
 
@@ -25,7 +25,7 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
         with transaction.atomic():
             link.spend()
             user = form.save()
-        login(request, user)
+        log_in(request, user)
         return redirect("home")
     return render(request, "accounts/welcome.html", {"form": form, "account": link.user})
 
@@ -41,5 +41,9 @@ def account(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def new_token(request: HttpRequest) -> HttpResponse:
+    if "revoke" in request.POST:
+        revoke_tokens(user=signed_in(request))
+        messages.success(request, _("Your tokens no longer work."))
+        return redirect("account")
     token = replace_tokens(user=signed_in(request))
     return render(request, "accounts/token.html", {"token": token})

@@ -44,8 +44,8 @@ def corpus_sections(
     access: Access, beside: Sequence[Access] = (), genres: Sequence[str] = (), seed: int = 0
 ) -> list[Section]:
     """Each pairing's size and scores, beside those of other projects and of chosen genres."""
-    corpora: dict[str, dict[str, list[Row]]] = {}
-    own: dict[str, list[Row]] = {}
+    corpora: dict[str, dict[str, Sequence[Row]]] = {}
+    own: dict[str, Sequence[Row]] = {}
     for each in (access, *beside):
         for pairing, _scope, table in pairing_tables(each, Options()):
             found = corpora.setdefault(pairing.name, {})

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from sys import intern
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,8 @@ from agreement.stats.diagnostics import drift
 from agreement.stats.summary import score_frame, self_agreement, summarise
 from annotation import results
 from corpus.access import Access
-from corpus.formats import Row, Table
+from corpus.formats import Table
+from corpus.formats.spool import Spool, batches
 from corpus.models import Pairing
 
 _MOST_DAYS = 31
@@ -74,21 +76,25 @@ def pairing_report(
     return report | _drift(table, results.score_times(access, scope), level)
 
 
-def by_genre(table: Table) -> dict[str, list[Row]]:
-    genres = defaultdict(list)
+def by_genre(table: Table) -> dict[str, Spool]:
+    genres: dict[str, Spool] = defaultdict(Spool)
     for row in table.rows:
         if row.genre:
             genres[row.genre].append(row)
     return dict(sorted(genres.items()))
 
 
-def _drift(table: Table, times: list[tuple[str, str, Any, int]], level: str) -> dict[str, Any]:
-    if not times:
+def _drift(table: Table, times: Iterator[tuple[str, str, Any, int]], level: str) -> dict[str, Any]:
+    places = {row.key: place for place, row in enumerate(table.rows)}
+    numbered = ((places.get(key), intern(name), at, version) for key, name, at, version in times)
+    columns = ["pair", "annotator", "at", "version"]
+    frames = [pd.DataFrame(batch, columns=columns) for batch in batches(numbered, 20_000)]
+    if not frames:
         return {"drift_by_time": [], "drift_by_guideline": []}
-    timed = pd.DataFrame(times, columns=["key", "annotator", "at", "version"])
-    timed["pair"] = timed["key"].map({row.key: place for place, row in enumerate(table.rows)})
-    days = timed["at"].dt.strftime("%Y-%m-%d")
-    timed["period"] = days if days.nunique() <= _MOST_DAYS else timed["at"].dt.strftime("%G-W%V")
+    timed = pd.concat(frames, ignore_index=True)
+    days = timed["at"].dt.floor("D")
+    form = "%Y-%m-%d" if days.nunique() <= _MOST_DAYS else "%G-W%V"
+    timed["period"] = days.map({day: day.strftime(form) for day in days.unique()})
     scores = (
         score_frame(table)
         .merge(timed.dropna(), on=["pair", "annotator"])

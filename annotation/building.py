@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
 from annotation.calibration import PAIRS_PER_SCORE
-from annotation.dealing import deal_new_pairs
+from annotation.dealing import Dealer
 from annotation.guidelines import current_guideline
 from annotation.models import Assignment, Draft
 from annotation.practice import require_practised
@@ -59,7 +59,7 @@ def build_pair(
         is_hard=is_hard,
     )
     if round_.kind == Round.Kind.SCORING:
-        deal_new_pairs(round_, [pair])
+        Dealer(round_).deal([pair.pk])
     details = {"replaces": replacing.key} if replacing else {}
     access.record("pair.built", pair, value=initial_score, **details)
     return pair

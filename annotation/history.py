@@ -17,6 +17,7 @@ ACTIONS = {
     "member.added": _("Member added"),
     "member.joined": _("Invitation accepted"),
     "member.annotates": _("Started annotating"),
+    "member.reset": _("Password link made"),
     "member.retired": _("Retired"),
     "crawl.started": _("Crawl started"),
     "profile.saved": _("Site profile saved"),

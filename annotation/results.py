@@ -1,7 +1,8 @@
 """A project's pairs and scores as a table, for reports, exports and models. Leads only."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Any
 
@@ -11,8 +12,10 @@ from django.utils.translation import gettext as _
 from accounts.errors import InputError
 from annotation.models import Assignment
 from corpus.access import Access
-from corpus.formats import Row, Table
-from corpus.models import Pair, Pairing, Project
+from corpus.bulk import in_batches
+from corpus.formats import Row, Stream, Table
+from corpus.formats.spool import Spool
+from corpus.models import Member, Pair, Pairing, Project
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,10 @@ class Scope:
     def scores(self, access: Access) -> QuerySet[Assignment]:
         return Assignment.objects.filter(pair__in=self.pairs(access), state=Assignment.State.SCORED)
 
+    def has_scores_of(self, access: Access, member: Member) -> bool:
+        scored = member.assignments.filter(state=Assignment.State.SCORED, is_repeat=False)
+        return scored.filter(Exists(self.pairs(access).filter(pk=OuterRef("pair")))).exists()
+
     def with_gold(self, access: Access) -> QuerySet[Pair]:
         scores = Assignment.objects.filter(pair=OuterRef("pk"), is_repeat=False).exclude(value=None)
         has_gold = Exists(scores) | Q(given_gold__isnull=False) | Q(adjudicated__isnull=False)
@@ -41,56 +48,52 @@ class Scope:
         return self.aliases.get(own, own)
 
 
-def score_table(access: Access, scope: Scope | None = None) -> Table:
-    project, scope = access.project, scope or Scope()
-    pairing_names = {each.pk: each.name for each in project.pairings.all()}
-    fields = (
-        scope.pairs(access)
-        .order_by("pk")
-        .values_list("pk", "text1", "text2", "key", "given_gold", "pairing_id", "genre")
-    )
-    rows = {
-        pk: Row(text1, text2, key, given_gold=gold, pairing=pairing_names[pairing_id], genre=genre)
-        for pk, text1, text2, key, gold, pairing_id, genre in fields
+def score_stream(access: Access, scope: Scope) -> Stream:
+    """Read from the database as it is gone through."""
+    scorers = {
+        member.pk: scope.name(member.name)
+        for member in access.project.members.all()
+        if scope.has_scores_of(access, member)
     }
-    annotators = []
-    for member in project.members.all():
-        name = scope.name(member.name)
-        scored = member.assignments.filter(state=Assignment.State.SCORED, is_repeat=False)
-        given = scored.values_list("pair_id", "value")
-        scores = [(rows[pk], value) for pk, value in given if pk in rows and value is not None]
-        for row, value in scores:
-            row.scores[name] = value
-        if scores:
-            annotators.append(name)
-    _apply_gold_rule(project, rows)
-    return Table(list(rows.values()), annotators, project.newline)
+    return Stream(_rows(access, scope, scorers), list(scorers.values()), access.project.newline)
 
 
-def annotator_table(access: Access, scope: Scope, name: str) -> Table:
+def score_table(access: Access, scope: Scope | None = None) -> Table:
+    stream = score_stream(access, scope or Scope())
+    return Table(Spool(stream.rows), stream.annotators, stream.newline)
+
+
+def annotator_stream(access: Access, scope: Scope, name: str) -> Stream:
     """Every pair, with only one annotator's scores and skips."""
-    table = score_table(access, scope)
     member = access.project.members.filter(name=name).first()
     if member is None:
         raise InputError(_("The project has no annotator called “%(name)s”.") % {"name": name})
     skips = member.assignments.filter(state=Assignment.State.SKIPPED, is_repeat=False)
     skipped = set(skips.values_list("pair__key", flat=True))
-    for row in table.rows:
-        row.scores = {name: row.scores[name]} if name in row.scores else {}
-        row.given_gold, row.skipped_by = None, (name,) if row.key in skipped else ()
-    return Table(table.rows, [name], table.newline)
+    rows = (
+        replace(row, given_gold=None, skipped_by=(name,) if row.key in skipped else ())
+        for row in _rows(access, scope, {member.pk: name})
+    )
+    return Stream(rows, [name], access.project.newline)
 
 
-def _apply_gold_rule(project: Project, rows: dict[int, Row]) -> None:
-    decided = {}
-    if project.gold_rule == Project.Gold.ADJUDICATED:
-        decided = dict(project.pairs.exclude(adjudicated=None).values_list("pk", "adjudicated"))
-    for pk, row in rows.items():
-        if pk in decided:
-            row.given_gold = decided[pk]
-        elif row.scores:
-            is_median = project.gold_rule == Project.Gold.MEDIAN
-            row.given_gold = median(row.scores.values()) if is_median else None
+def _rows(access: Access, scope: Scope, names: dict[int, str]) -> Iterator[Row]:
+    pairings = {each.pk: each.name for each in access.project.pairings.all()}
+    fields = ("pk", "text1", "text2", "key", "pairing_id", "genre", "given_gold", "adjudicated")
+    rule = access.project.gold_rule
+    for pairs in in_batches(scope.pairs(access).values_list(*fields)):
+        scores: dict[int, dict[str, float]] = defaultdict(dict)
+        given = Assignment.objects.filter(pair_id__gte=pairs[0][0], pair_id__lte=pairs[-1][0])
+        given = given.filter(is_repeat=False, value__isnull=False).order_by("pair_id", "member_id")
+        for pair_id, member_id, value in given.values_list("pair_id", "member_id", "value"):
+            if member_id in names and value is not None:
+                scores[pair_id][names[member_id]] = value
+        for pk, text1, text2, key, pairing_id, genre, gold, adjudicated in pairs:
+            if rule == Project.Gold.ADJUDICATED and adjudicated is not None:
+                gold = adjudicated
+            elif scores[pk]:
+                gold = median(scores[pk].values()) if rule == Project.Gold.MEDIAN else None
+            yield Row(text1, text2, key, scores[pk], gold, pairings[pairing_id], genre)
 
 
 ScoredTwice = dict[str, list[tuple[float, float]]]
@@ -111,13 +114,13 @@ def first_and_repeated(access: Access, scope: Scope) -> ScoredTwice:
     return _by_member(scope, repeats.annotate(earlier=Subquery(first.values("value"))))
 
 
-def score_times(access: Access, scope: Scope) -> list[tuple[str, str, Any, int]]:
+def score_times(access: Access, scope: Scope) -> Iterator[tuple[str, str, Any, int]]:
     """Pair id, annotator, time and guideline version. Imported scores are left out."""
     given: QuerySet[Any] = (
         scope.scores(access).filter(is_repeat=False).exclude(guideline_version=None)
     )
     fields = given.values_list("pair__key", "member__name", "answered_at", "guideline_version")
-    return [(key, scope.name(name), at, version) for key, name, at, version in fields]
+    return ((key, scope.name(name), at, version) for key, name, at, version in fields.iterator())
 
 
 def _by_member(scope: Scope, scores: QuerySet[Any]) -> ScoredTwice:

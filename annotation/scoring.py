@@ -123,10 +123,11 @@ def leave_note(
     noted_at: datetime | None = None,
 ) -> Assignment:
     """A comment, and a flag that puts the pair into the lead's review queue."""
-    noted_at = _not_in_the_future(noted_at)
+    is_stamped, noted_at = noted_at is not None, _not_in_the_future(noted_at)
     current = _locked(access, assignment)
     is_change = (current.comment, current.is_flagged) != (comment, is_flagged)
-    if current.noted_at is None or noted_at > current.noted_at:
+    # A repeat with no time of its own must not put a reviewed flag back into the queue.
+    if (is_change or is_stamped) and (current.noted_at is None or noted_at > current.noted_at):
         if is_change:
             details = {"member": current.member.name, "comment": comment, "flagged": is_flagged}
             access.record("pair.noted", current.pair, **details)

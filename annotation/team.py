@@ -30,7 +30,7 @@ def set_annotating(access: Access, *, member: Member, annotates: bool) -> None:
     access.project.lock()
     member.annotates, member.is_retired = annotates, not annotates
     member.save(update_fields=["annotates", "is_retired"])
-    redeal_open_rounds(access.project)
+    redeal_open_rounds(access.project, member)
     access.record("member.annotates" if annotates else "member.retired", member=member.name)
 
 

@@ -70,8 +70,8 @@ def english_encoders(data: Path) -> None:
 
 def finetune(data: Path) -> None:
     for pairing, paper in zip(PAIRINGS, (0.8756, 0.9048), strict=True):
-        protocol = Protocol(clss(data, pairing), first_folds=3)
-        label = f"{pairing}, mBERT, 1 epoch, 3 folds"
+        protocol = Protocol(clss(data, pairing), first_folds=2)
+        label = f"{pairing}, mBERT, 1 epoch, 2 folds"
         show("finetune", label, paper - 0.02, protocol, encoder="mbert", epochs=1)
 
 

@@ -91,7 +91,7 @@ def speed(rows: list[Row]) -> None:
 
 
 def main(path: Path) -> None:
-    rows = read_files([path])[0].rows
+    rows = list(read_files([path])[0].rows)
     options = suggest_pairings([(row.text1, row.text2) for row in rows], DESIGN.pairings)
     typed = [(row, DESIGN.pairings[option][1]) for row, option in zip(rows, options, strict=True)]
     print("The true partner is among the first five")

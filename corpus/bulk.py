@@ -1,9 +1,19 @@
-"""Insert many rows quickly. An import holds the write lock, and `bulk_create` is slow."""
+"""Read and write many rows quickly, where the ORM would make an object of each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from django.db import connection, models
+from django.db import connections, models
+
+_BATCH = 2000
+
+
+def in_batches(rows: "models.QuerySet[Any, Any]") -> Iterator[list[Any]]:
+    """Rows of values that start with the id, in its order. No query stays open in between."""
+    last = 0
+    while batch := list(rows.filter(pk__gt=last).order_by("pk")[:_BATCH]):
+        yield batch
+        last = batch[-1][0]
 
 
 def insert_rows(
@@ -13,11 +23,13 @@ def insert_rows(
     *,
     shared: dict[str, Any] | None = None,
     update_existing: Sequence[str] = (),
+    using: str = "default",
 ) -> None:
     """`rows` hold plain numbers and strings. Other columns come from `shared`, or are defaults.
 
     Where a row's id exists already, only the columns in `update_existing` are written.
     """
+    connection = connections[using]
     others = [
         f for f in model._meta.concrete_fields if f.column not in columns and not f.primary_key
     ]
@@ -25,10 +37,27 @@ def insert_rows(
     constants = tuple(field.get_db_prep_save(value, connection) for field, value in values.items())
     quote = connection.ops.quote_name
     names = [quote(str(name)) for name in (*columns, *(field.column for field in others))]
-    slots = ", ".join(["%s"] * len(names))
-    sql = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(names)}) VALUES ({slots})"
+    table = f"{quote(model._meta.db_table)} ({', '.join(names)})"
+    sql = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(names))})"
     if update_existing:
         changes = (f"{name} = excluded.{name}" for name in map(quote, update_existing))
         sql += f" ON CONFLICT (id) DO UPDATE SET {', '.join(changes)}"
     with connection.cursor() as cursor:
-        cursor.executemany(sql, [row + constants for row in rows])
+        if connection.vendor == "postgresql" and not update_existing:
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row + constants)
+        else:
+            cursor.executemany(sql, [row + constants for row in rows])
+
+
+def update_rows(
+    model: type[models.Model], columns: Sequence[str], rows: Iterable[tuple[Any, ...]]
+) -> None:
+    """Each row is an id, and then a plain value for each column."""
+    connection = connections["default"]
+    quote = connection.ops.quote_name
+    changes = ", ".join(f"{quote(name)} = %s" for name in columns)
+    sql = f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE id = %s"
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, [(*values, pk) for pk, *values in rows])

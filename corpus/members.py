@@ -1,12 +1,14 @@
 """Seats in a project, and the invitations that fill them."""
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts.actions import issue_password_link
 from accounts.errors import InputError
 from accounts.models import User
-from corpus.access import Access
+from corpus.access import Access, led_projects, may_create_projects
 from corpus.formats.table import MAX_NAME_LENGTH
 from corpus.models import Invitation, Member
 
@@ -49,3 +51,20 @@ def accept_invitation(*, invitation: Invitation, user: User) -> Access:
     access = Access(member.project, user, member)
     access.record("member.joined", member=member.name)
     return access
+
+
+def reset_password(access: Access, *, member: Member) -> str:
+    """The path of a link. It opens the whole account, so the lead must lead all its projects."""
+    access.require_lead()
+    person, lead = member.user, access.user
+    if person is None:
+        raise InputError(_("This member has no account yet."))
+    if lead and not lead.is_superuser:
+        elsewhere = person.memberships.exclude(project__in=led_projects(lead))
+        if person.is_superuser or elsewhere.exists() or may_create_projects(person):
+            raise PermissionDenied(
+                _("Only the site's owner can do this for a lead, or for someone in other projects.")
+            )
+    with transaction.atomic():
+        access.record("member.reset", member=member.name)
+        return issue_password_link(user=person)

@@ -200,6 +200,8 @@ class Pair(models.Model):
         EXCLUDED = "excluded", _("Excluded")
         # Taken apart, edited or replaced. Its texts are free again.
         DISSOLVED = "dissolved", _("Dissolved")
+        # Written by an import that has not finished. Nothing shows it.
+        STAGED = "staged", _("Being imported")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="pairs")
     pairing = models.ForeignKey(Pairing, models.RESTRICT, related_name="pairs")

@@ -1,10 +1,9 @@
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from accounts.authentication import signed_in
+from accounts.authentication import log_in, signed_in
 from accounts.forms import SignUpForm, errors_shown_on, posted
 from corpus.access import Access, member_view, require_creator
 from corpus.forms import ProjectForm
@@ -38,8 +37,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         form = SignUpForm(posted(request), initial={"username": member.name})
         if form.is_valid():
             with transaction.atomic():
-                access = accept_invitation(invitation=invitation, user=form.save())
-            login(request, access.user)
+                accept_invitation(invitation=invitation, user=(user := form.save()))
+            log_in(request, user)
             return redirect("overview", member.project.slug)
     return render(request, "corpus/join.html", {"form": form, "member": member})
 

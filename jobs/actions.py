@@ -13,7 +13,7 @@ from jobs.worker import start_embedded_worker
 def enqueue(job: Job) -> None:
     start_embedded_worker()
     # If the broker is down the row stays queued, and the sweep sends the message later.
-    transaction.on_commit(lambda: tasks.run.delay(job.pk), robust=True)
+    transaction.on_commit(lambda: tasks.send(job), robust=True)
 
 
 def run_here(job: Job, watcher: Watcher) -> None:

@@ -13,7 +13,7 @@ from django.db.models import F
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 
-from accounts.errors import InputError
+from accounts.errors import InputError, disk_problem
 from jobs.models import Job
 
 HEARTBEAT_SECONDS = 2
@@ -75,7 +75,9 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> None:
         run.update(state=Job.State.FAILED, error=str(error))
     except Exception as error:
         logger.exception("Job %s failed", job)
-        run.update(state=Job.State.FAILED, error=f"{type(error).__name__}: {error}")
+        run.update(
+            state=Job.State.FAILED, error=disk_problem(error) or f"{type(error).__name__}: {error}"
+        )
     else:
         run.update(state=Job.State.DONE)
     finally:

@@ -13,8 +13,6 @@ from django.utils.translation import gettext_noop
 from jobs.models import Job
 from jobs.running import run_job
 
-SILENCE = timedelta(seconds=45)
-SWEEP_SECONDS = 15
 MAX_INTERRUPTIONS = 3
 
 
@@ -26,18 +24,29 @@ def run(job_id: int) -> None:
         connection.close()
 
 
+def send(job: Job) -> None:
+    run.apply_async([job.pk], queue=settings.JOB_QUEUES[job.kind])
+
+
 @shared_task
 def sweep() -> None:
     """Queue again the jobs whose worker died or whose message was lost, and start due ones."""
+    try:
+        _requeue_silent()
+        for scheduler in settings.JOB_SCHEDULERS:
+            import_string(scheduler)()
+    finally:
+        connection.close()
+
+
+def _requeue_silent() -> None:
     now = timezone.now()
-    silent = Job.objects.filter(heard_at__lt=now - SILENCE)
+    silent = Job.objects.filter(heard_at__lt=now - timedelta(seconds=settings.JOB_SILENCE))
     abandoned = silent.filter(state=Job.State.RUNNING)
     abandoned.filter(interruptions__gte=MAX_INTERRUPTIONS - 1).update(
         state=Job.State.FAILED, error=gettext_noop("The job was interrupted too often.")
     )
     abandoned.update(state=Job.State.QUEUED, interruptions=F("interruptions") + 1)
-    for job_id in list(silent.filter(state=Job.State.QUEUED).values_list("pk", flat=True)):
-        Job.objects.filter(pk=job_id).update(heard_at=now)
-        run.delay(job_id)
-    for scheduler in settings.JOB_SCHEDULERS:
-        import_string(scheduler)()
+    for job in silent.filter(state=Job.State.QUEUED).order_by("pk"):
+        Job.objects.filter(pk=job.pk).update(heard_at=now)
+        send(job)

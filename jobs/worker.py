@@ -1,14 +1,14 @@
-"""The Celery worker that lives inside the web process when there is no broker."""
+"""The Celery workers that live inside the web process when there is no broker."""
 
 import logging
 import threading
 import time
 
-from celery import current_app
+from celery import Celery
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 
-from jobs.tasks import SWEEP_SECONDS, sweep
+from jobs.tasks import sweep
 
 logger = logging.getLogger(__name__)
 
@@ -23,14 +23,19 @@ def start_embedded_worker() -> None:
     """Start it once, and only where no separate worker could hear the messages."""
     if not _is_embedded() or not _started.acquire(blocking=False):
         return
-    worker = current_app.WorkController(
-        pool_cls="threads",
-        concurrency=3,
-        without_heartbeat=True,
-        without_mingle=True,
-        without_gossip=True,
-    )
-    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    for queue, concurrency in (("crawls", 3), ("training", 1)):
+        # An app of its own, since a worker's choice of queues is kept on its app.
+        app = Celery(queue, set_as_current=False, fixups=[])
+        app.config_from_object("django.conf:settings", namespace="CELERY")
+        worker = app.WorkController(
+            pool_cls="threads",
+            queues=[queue],
+            concurrency=concurrency,
+            without_heartbeat=True,
+            without_mingle=True,
+            without_gossip=True,
+        )
+        threading.Thread(target=worker.start, name=queue, daemon=True).start()
 
 
 def start_embedded_sweeper() -> None:
@@ -40,10 +45,8 @@ def start_embedded_sweeper() -> None:
 
 def _sweep_forever() -> None:
     while True:
-        time.sleep(SWEEP_SECONDS)
+        time.sleep(settings.JOB_SILENCE / 3)
         try:
             sweep()
         except DatabaseError as error:
             logger.warning("Could not look for abandoned jobs: %s", error)
-        finally:
-            connection.close()

@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
-from annotation.results import score_table
+from annotation.results import Scope, score_stream
 from corpus.access import Access, access_project
 from corpus.formats import Row
 from corpus.models import Project
@@ -70,7 +70,7 @@ def ingredients(project: Project, recipe: Recipe) -> Ingredients:
 
 
 def _rows(project: Project) -> list[Row]:
-    rows = score_table(Access(project)).rows
+    rows = list(score_stream(Access(project), Scope()).rows)
     for row in rows:
         row.source = project.slug
     return rows

@@ -1,6 +1,8 @@
 """Django's settings. The environment variables are listed in docs/running.md."""
 
+import json
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,6 +10,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 import django_stubs_ext
 
+from accounts.errors import InputError
 from nalik import __version__
 from nalik.home import home, secret_key, site_address
 
@@ -17,12 +20,20 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates inside the package; a checkout has them beside it.
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 _SITE = urlsplit(site_address())
+_REDIS = os.environ.get("REDIS_URL")
+if _REDIS and not os.environ.get("NALIK_SECRET_KEY"):
+    raise InputError("With REDIS_URL, set NALIK_SECRET_KEY: every process needs the same one.")
 
 DEBUG = os.environ.get("NALIK_DEBUG") == "1"
 SECRET_KEY = os.environ.get("NALIK_SECRET_KEY") or secret_key()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _SITE.hostname or "localhost"]
 CSRF_TRUSTED_ORIGINS = [f"{_SITE.scheme}://{_SITE.netloc}"]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _SITE.scheme == "https"
+if _SITE.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 ALLOW_PRIVATE_CRAWLS = os.environ.get("NALIK_ALLOW_PRIVATE") == "1"
 CORPUS_MIRROR = os.environ.get("NALIK_MIRROR", "")
 WORDNET_FOLDER = os.environ.get("NALIK_WORDNET", "")
@@ -35,6 +46,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
@@ -61,6 +73,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "nalik.middleware.RefusalPages",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "nalik.urls"
 WSGI_APPLICATION = "nalik.wsgi.application"
@@ -87,7 +100,12 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
-MEDIA_ROOT = home() / "files"
+MEDIA_ROOT = os.environ.get("NALIK_FILES") or home() / "files"
+STORAGES = {
+    "default": json.loads(os.environ.get("NALIK_STORAGE") or "null")
+    or {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 WHITENOISE_USE_FINDERS = True
 
@@ -98,9 +116,10 @@ _SQLITE: dict[str, Any] = {
     "OPTIONS": {
         # Writers queue for the lock up front; upgrading a read lock later would fail at once.
         "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
+        "timeout": 60,
         # FULL, so that an acknowledged score survives a power cut.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+        "PRAGMA cache_size=-32000; PRAGMA journal_size_limit=64000000",
     },
 }
 _URL = os.environ.get("DATABASE_URL")
@@ -117,6 +136,18 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+# Behind a proxy every address is the proxy's, so there the limit is on the name alone.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "accounts.authentication.attempted_name"
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_ENABLE_ADMIN = False
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 
@@ -126,10 +157,31 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [_ASSETS / "locale"]
 TIME_ZONE = "UTC"
 
-CELERY_BROKER_URL = "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.1}
+# After this many seconds without a heartbeat, a job's worker is taken for dead.
+JOB_SILENCE = float(os.environ.get("NALIK_JOB_SILENCE", 45))
+CELERY_BROKER_URL = _REDIS or "memory://localhost/"
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_TASK_DEFAULT_QUEUE = "upkeep"
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(_REDIS)
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {
+        "task": "jobs.tasks.sweep",
+        "schedule": JOB_SILENCE / 3,
+        "options": {"expires": JOB_SILENCE},
+    }
+}
+if _REDIS:
+    # A page gives up on the broker at once, since the sweep sends what was lost. A worker waits.
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = {
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+    }
+    CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
+    CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+else:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.1}
+JOB_QUEUES = {"crawl": "crawls", "experiment": "training", "training": "training"}
 JOB_HANDLERS = {
     "crawl": "scraping.crawling.run_crawl",
     "experiment": "modelling.experiments.run_experiment",
@@ -168,5 +220,9 @@ LOGGING = {
     "disable_existing_loggers": False,
     "handlers": {"stderr": {"class": "logging.StreamHandler"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "axes": {"level": "ERROR"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -1,19 +1,58 @@
 """Load Django and bring the database up to date."""
 
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import django
 from django.core.management import call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import connection, connections
+from django.utils import timezone
 
-from nalik.home import setup_lock
+from accounts.errors import InputError
+from nalik.home import home, setup_lock
+
+# Any number that only Nalik uses.
+_MIGRATING = 0x6E616C696B
+
+
+def load_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "nalik.settings"
+    django.setup()
 
 
 def open_database() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "nalik.settings"
-    django.setup()
-    with setup_lock():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    load_django()
+    from nalik.backup.databases import Schema
+
+    with _one_at_a_time():
+        schema = Schema(connections["default"])
+        if schema.is_newer:
+            raise InputError("A newer Nalik has upgraded this database. Upgrade this one too.")
+        if schema.missing:
+            if schema.applied:
+                _back_up_first()
             call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with setup_lock():
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATING])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATING])
+
+
+def _back_up_first() -> None:
+    from nalik.backup.making import back_up
+
+    (folder := home() / "backups").mkdir(exist_ok=True)
+    back_up(path := folder / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip")
+    sys.stderr.write(f"Upgrading the database. It is backed up as it was in {path}.\n")

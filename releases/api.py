@@ -41,7 +41,7 @@ class ExportView(APIView):
         file = export(access, format_name=format, **chosen)
         disposition = content_disposition_header(True, file.filename)
         return StreamingHttpResponse(
-            file.lines,
+            file.chunks(),
             content_type="application/octet-stream"
             if format == "xlsx"
             else "text/plain; charset=utf-8",

@@ -1,13 +1,11 @@
 """The files of a release. They hold no date and no annotator's name."""
 
-import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.template.loader import render_to_string
-from django.utils import translation
 from django.utils.text import slugify
 
 from agreement.documents import Section, agreement_sections, report_as_html
@@ -18,23 +16,14 @@ from annotation.guidelines import current_guideline
 from annotation.models import Guideline
 from annotation.results import Scope, score_table
 from corpus.access import Access
-from corpus.formats import Row, Table, clss, jsonl, semeval
+from corpus.formats import Row, Stream, Table, clss, jsonl, semeval
 from corpus.scales import format_score
 from corpus.text.folding import fold
 from releases.checks import problems
 from releases.splits import split
 
-CHECKSUMS = "SHA256SUMS"
 
-
-def release_files(access: Access, shares: dict[str, int]) -> dict[str, bytes]:
-    with translation.override("en"):
-        files = {name: "".join(lines).encode() for name, lines in _texts(access, shares).items()}
-    sums = (f"{hashlib.sha256(files[name]).hexdigest()}  {name}\n" for name in sorted(files))
-    return files | {CHECKSUMS: "".join(sums).encode()}
-
-
-def _texts(access: Access, shares: dict[str, int]) -> dict[str, Iterable[str]]:
+def release_files(access: Access, shares: dict[str, int]) -> dict[str, Iterable[str]]:
     project = access.project
     scores = Scope().scores(access).filter(is_repeat=False)
     scorers = set(scores.values_list("member_id", flat=True).distinct())
@@ -47,19 +36,17 @@ def _texts(access: Access, shares: dict[str, int]) -> dict[str, Iterable[str]]:
     guideline = current_guideline(project)
 
     texts: dict[str, Iterable[str]] = {
-        f"data/{name}.jsonl": [_record(row, table) for row in rows] for name, rows in splits.items()
+        f"data/{name}.jsonl": (_record(row, table) for row in rows) for name, rows in splits.items()
     }
     for number, section in enumerate(sections, 1):
         stem = slugify(fold(section.pairing))
         stem = stem if stem and f"clss/{stem}.txt" not in texts else f"pairing-{number}"
-        part = Table(
-            [row for row in table.rows if row.pairing == section.pairing],
-            table.annotators,
-            table.newline,
-        )
-        texts[f"clss/{stem}.txt"] = clss.write(part)
-        texts[f"semeval/{stem}.input.tsv"] = semeval.write(part)
-        texts[f"semeval/{stem}.gs.tsv"] = semeval.write_gold(part)
+        for path, writer in (
+            (f"clss/{stem}.txt", clss.write),
+            (f"semeval/{stem}.input.tsv", semeval.write),
+            (f"semeval/{stem}.gs.tsv", semeval.write_gold),
+        ):
+            texts[path] = writer(_only(table, section.pairing))
     # The starter says nothing of how imported scores were given.
     if guideline.version > 1 or not project.credit:
         texts |= {
@@ -71,6 +58,10 @@ def _texts(access: Access, shares: dict[str, int]) -> dict[str, Iterable[str]]:
     texts["report.html"] = [report_as_html(access, sections)]
     texts["README.md"] = [_data_card(access, table, sections, splits)]
     return texts
+
+
+def _only(table: Table, pairing: str) -> Stream:
+    return Stream((r for r in table.rows if r.pairing == pairing), table.annotators, table.newline)
 
 
 def _record(row: Row, table: Table) -> str:
@@ -95,7 +86,7 @@ def _examples(guideline: Guideline) -> list[str]:
 
 
 def _data_card(
-    access: Access, table: Table, sections: list[Section], splits: dict[str, list[Row]]
+    access: Access, table: Table, sections: list[Section], splits: Mapping[str, Sequence[Row]]
 ) -> str:
     project = access.project
     pairs = project.pairs.in_corpus()

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from annotation.results import Scope, annotator_table, score_table
+from annotation.results import Scope, annotator_stream, score_stream
 from corpus.access import Access
 from corpus.formats import FORMATS, WRITABLE, jsonl, semeval, write
+from corpus.formats.spool import batches
 from corpus.models import Project
 from corpus.projects import find_pairing
 
@@ -20,6 +21,11 @@ class Export:
     filename: str
     lines: Iterator[str | bytes]
 
+    def chunks(self) -> Iterator[bytes]:
+        """Fewer and larger pieces, since a server pays for each."""
+        for lines in batches(self.lines, 200):
+            yield b"".join(line.encode() if isinstance(line, str) else line for line in lines)
+
 
 def export(access: Access, *, format_name: str, pairing: str = "", annotator: str = "") -> Export:
     access.require_lead()
@@ -29,7 +35,7 @@ def export(access: Access, *, format_name: str, pairing: str = "", annotator: st
     if format_name == "reports":
         return Export(f"{project.slug}.reports.jsonl", _report_lines(project))
     scope = Scope(find_pairing(project, pairing) if pairing else None)
-    table = annotator_table(access, scope, annotator) if annotator else score_table(access, scope)
+    table = annotator_stream(access, scope, annotator) if annotator else score_stream(access, scope)
     if annotator and format_name == "stsanno":
         # Named after them, so that it comes back in as theirs.
         return Export(f"{annotator}.txt", write(table, format_name))

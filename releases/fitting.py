@@ -1,50 +1,78 @@
 """Fit what files hold to a project's scale and pairings."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
 from corpus.formats import Row, Table
+from corpus.formats.spool import Spool
 from corpus.models import Pairing, Project
 from corpus.projects import find_pairing, parse_pairing, set_scale
-from corpus.scales import PRESETS, Scale, format_score
+from corpus.scales import PRESETS, Design, Scale, format_score
 from corpus.text.levels import suggest_pairings
 
 
-def _off_scale(rows: Sequence[Row], scale: Scale) -> list[tuple[Row, float]]:
-    off = [(row, value) for row in rows for value in row.scores.values() if value not in scale]
-    golds = ((row, row.given_gold) for row in rows)
-    return off + [(row, gold) for row, gold in golds if gold is not None and not scale.covers(gold)]
+@dataclass
+class Values:
+    """Each score and gold that files hold, how often, and the row where it first stands."""
+
+    counts: Counter[tuple[float, bool]] = field(default_factory=Counter)
+    first: dict[tuple[float, bool], Row] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, tables: Sequence[Table]) -> "Values":
+        values = cls()
+        for row in (row for table in tables for row in table.rows):
+            found = [(value, False) for value in row.scores.values()]
+            found += [] if row.given_gold is None else [(row.given_gold, True)]
+            values.counts.update(found)
+            if len(values.first) < len(values.counts):
+                place = Row(source=row.source, line=row.line)
+                for each in found:
+                    values.first.setdefault(each, place)
+        return values
+
+    def off(self, scale: Scale) -> list[tuple[float, bool]]:
+        return [
+            (v, gold) for v, gold in self.counts if not (scale.covers(v) if gold else v in scale)
+        ]
 
 
-def fit_scale(project: Project, tables: Sequence[Table]) -> None:
-    rows = [row for table in tables for row in table.rows]
+def fit_scale(project: Project, values: Values) -> None:
+    def misfits(design: Design) -> int:
+        return sum(values.counts[each] for each in values.off(design.scale))
+
     is_open = project.scale_follows_files and not project.pairs.exists()
     if is_open:
-        set_scale(project, min(PRESETS.values(), key=lambda d: len(_off_scale(rows, d.scale))))
-    for row, value in _off_scale(rows, project.scale)[:1]:
+        set_scale(project, min(PRESETS.values(), key=misfits))
+    for each in values.off(project.scale)[:1]:
         problem = _("%(score)s is not on the project's scale, %(scale)s.")
+        problem %= {"score": format_score(each[0]), "scale": project.scale}
         advice = " For a scale of your own, pass --scale LOW HIGH STEP." if is_open else ""
-        raise row.error(problem % {"score": format_score(value), "scale": project.scale} + advice)
+        raise values.first[each].error(problem + advice)
 
 
-def name_pairings(project: Project, tables: Sequence[Table], chosen: str) -> None:
+def with_pairings(project: Project, table: Table, chosen: str) -> Table:
     """Give each row the chosen pairing, or its own, or the one that its texts look like."""
     options = [(each.level1, each.level2) for each in project.pairings.all()]
     if project.pairings_follow_files:
         options += [levels for design in PRESETS.values() for levels in design.pairings]
     options = list(dict.fromkeys(options))
-    for table in tables:
-        for row in table.rows:
-            row.pairing = chosen or row.pairing
-        rows = [row for row in table.rows if row.text1 and not row.pairing]
-        suggested = suggest_pairings([(row.text1, row.text2) for row in rows], options)
-        for row, option in zip(rows, suggested, strict=True):
-            row.pairing = "-".join(options[option])
+    unnamed = ((row.text1, row.text2) for row in table.rows if row.text1 and not row.pairing)
+    suggested = iter([] if chosen else suggest_pairings(unnamed, options))
+    names = ["-".join(levels) for levels in options]
+
+    def named(row: Row) -> Row:
+        row.pairing = chosen or row.pairing or (row.text1 and names[next(suggested)])
+        return row
+
+    return replace(table, rows=Spool(map(named, table.rows)))
 
 
-def fit_pairings(project: Project, rows: Sequence[Row]) -> dict[str, Pairing]:
+def fit_pairings(project: Project, rows: Iterable[Row]) -> dict[str, Pairing]:
     pairings: dict[str, Pairing] = {}
     is_open = project.pairings_follow_files and not project.pairs.exists()
     preset = list(project.pairings.all())

@@ -1,22 +1,27 @@
 """Freeze a release, and unpack one."""
 
 import hashlib
-import io
 import shutil
-import tempfile
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
+from uuid import uuid4
 
-from django.core.files.base import ContentFile
+from django.core.files import File
 from django.db import transaction
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
 from corpus.access import Access
-from releases.contents import CHECKSUMS, release_files
+from jobs.storing import stored
+from releases.contents import release_files
 from releases.models import Release
 from releases.splits import parse_splits
 
+CHECKSUMS = "SHA256SUMS"
 _TRIES = 3
 
 
@@ -30,43 +35,54 @@ def freeze(
         raise InputError(_("The project has no pairs to release."))
     project.licence = project.licence if licence is None else licence[:200]
     project.citation = project.citation if citation is None else citation
-    files = _consistent_files(access, shares)
-    digest = hashlib.sha256(files[CHECKSUMS]).hexdigest()
-    archive = _zipped(files)
-    with transaction.atomic():
-        project.lock()
-        project.save(update_fields=["licence", "citation"])
-        if release := project.releases.filter(digest=digest).first():
-            return release
-        release = Release(
-            project=project,
-            number=project.releases.count() + 1,
-            digest=digest,
-            pairs=project.pairs.in_corpus().count(),
-        )
-        release.archive.save(f"{project.slug}-{release.number}.zip", ContentFile(archive))
-        access.record("release.frozen", number=release.number)
+    with TemporaryFile() as archive:
+        digest = _write_consistent(archive, access, shares)
+        with transaction.atomic():
+            project.lock()
+            project.save(update_fields=["licence", "citation"])
+            if release := project.releases.filter(digest=digest).first():
+                return release
+        with stored(f"releases/{uuid4().hex}.zip", File(archive)) as name, transaction.atomic():
+            project.lock()
+            release = project.releases.create(
+                number=project.releases.count() + 1,
+                digest=digest,
+                archive=name,
+                pairs=project.pairs.in_corpus().count(),
+            )
+            access.record("release.frozen", number=release.number)
     return release
 
 
-def _consistent_files(access: Access, shares: dict[str, int]) -> dict[str, bytes]:
+def _write_consistent(archive: IO[bytes], access: Access, shares: dict[str, int]) -> str:
     """Without a lock, so that scoring goes on: made again if the history grew meanwhile."""
     for _attempt in range(_TRIES):
         before = access.project.events.count()
-        files = release_files(access, shares)
+        archive.seek(0)
+        archive.truncate()
+        with translation.override("en"):
+            digest = _write_zip(archive, release_files(access, shares))
         if access.project.events.count() == before:
-            return files
+            archive.seek(0)
+            return digest
     raise InputError(_("The project keeps changing. Close its open rounds, and try again."))
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(output := io.BytesIO(), "w") as archive:
-        for name in sorted(files):
+def _write_zip(output: IO[bytes], files: dict[str, Iterable[str]]) -> str:
+    """Returns the digest of the list of checksums."""
+    with zipfile.ZipFile(output, "w") as archive:
+
+        def add(name: str, lines: Iterable[str]) -> str:
             # A bare ZipInfo has a fixed date.
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
-    return output.getvalue()
+            entry, checksum = zipfile.ZipInfo(name), hashlib.sha256()
+            entry.external_attr, entry.compress_type = 0o644 << 16, zipfile.ZIP_DEFLATED
+            with archive.open(entry, "w") as file:
+                for line in map(str.encode, lines):
+                    file.write(line)
+                    checksum.update(line)
+            return checksum.hexdigest()
+
+        return add(CHECKSUMS, [f"{add(name, files[name])}  {name}\n" for name in sorted(files)])
 
 
 def check_destination(folder: Path) -> None:
@@ -78,7 +94,7 @@ def unpack(release: Release, folder: Path) -> None:
     """Whole or not at all."""
     check_destination(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as partial, release.archive.open("rb") as file:
+    with TemporaryDirectory(dir=folder) as partial, release.archive.open("rb") as file:
         zipfile.ZipFile(file).extractall(partial)
         for path in sorted(Path(partial).iterdir()):
             shutil.move(path, folder)

@@ -1,7 +1,7 @@
 """Uploaded files that wait, in storage, for the lead to confirm their preview."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
@@ -12,13 +12,14 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
+from jobs.storing import stored
 
 _KEY = "pending_upload"
 
 
 def discard(request: HttpRequest) -> None:
-    for stored in request.session.pop(_KEY, {}).get("files", {}).values():
-        default_storage.delete(stored)
+    for name in request.session.pop(_KEY, {}).get("files", {}).values():
+        default_storage.delete(name)
 
 
 def keep(request: HttpRequest) -> str:
@@ -29,10 +30,11 @@ def keep(request: HttpRequest) -> str:
     if not names or len(set(names)) < len(names) or any(len(n.encode()) > 240 for n in names):
         raise InputError(_("Choose one or more files, with short names that differ."))
     discard(request)
-    files = {
-        name: default_storage.save(f"pending/{uuid4().hex}", upload)
-        for name, upload in zip(names, uploads, strict=True)
-    }
+    with ExitStack() as kept:
+        files = {
+            name: kept.enter_context(stored(f"pending/{uuid4().hex}", upload))
+            for name, upload in zip(names, uploads, strict=True)
+        }
     request.session[_KEY] = {"token": (token := uuid4().hex), "files": files}
     return token
 
@@ -44,7 +46,7 @@ def kept_files(request: HttpRequest, token: str) -> Iterator[list[Path]]:
     if pending.get("token") != token:
         raise InputError(_("That upload is done or has been replaced. Choose the files again."))
     with TemporaryDirectory() as folder:
-        for name, stored in pending["files"].items():
-            with default_storage.open(stored) as source, Path(folder, name).open("wb") as copy:
+        for name, kept in pending["files"].items():
+            with default_storage.open(kept) as source, Path(folder, name).open("wb") as copy:
                 copyfileobj(source, copy)
         yield [Path(folder, name) for name in pending["files"]]

@@ -1,7 +1,7 @@
 """Published corpora that Nalik can download. None of their data is shipped."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
@@ -47,9 +47,8 @@ class Published:
                 raise InputError(
                     _("{name} is not the published file: its checksum differs.").format(name=name)
                 )
-            tables.append(read_source(Source.of_bytes(data, Path(name), "utf-8"), "clss"))
-            for row in tables[-1].rows:
-                row.pairing = pairing
+            table = read_source(Source.of_bytes(data, Path(name), "utf-8"), "clss")
+            tables.append(replace(table, rows=[replace(r, pairing=pairing) for r in table.rows]))
         return tables
 
 

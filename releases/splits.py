@@ -3,11 +3,13 @@
 import hashlib
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
 from corpus.formats import Row
+from corpus.formats.spool import Spool
 from corpus.models import Project
 from corpus.text.grouping import story_groups
 
@@ -35,10 +37,14 @@ def stories_by_pair(project: Project) -> dict[str, list[int]]:
     return dict(stories)
 
 
-def split(project: Project, rows: list[Row], shares: dict[str, int]) -> dict[str, list[Row]]:
+def split(
+    project: Project, rows: Sequence[Row], shares: dict[str, int]
+) -> dict[str, Sequence[Row]]:
+    if len(shares) == 1:
+        return dict.fromkeys(shares, rows)
     stories = stories_by_pair(project)
     groups = story_groups(
-        [(row.text1, row.text2) for row in rows],
+        ((row.text1, row.text2) for row in rows),
         [(n, story) for n, row in enumerate(rows) for story in stories.get(row.key, ())],
     )
     sizes = dict.fromkeys(shares, 0)
@@ -53,4 +59,6 @@ def split(project: Project, rows: list[Row], shares: dict[str, int]) -> dict[str
         )
         sizes[name] += len(group)
         side |= dict.fromkeys(group, name)
-    return {name: [row for row in rows if side[row.key] == name] for name in shares if sizes[name]}
+    return {
+        name: Spool(row for row in rows if side[row.key] == name) for name in shares if sizes[name]
+    }

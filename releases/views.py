@@ -14,7 +14,7 @@ from corpus.templatetags.figures import pairing_name
 from releases import pending
 from releases.checks import problems
 from releases.freezing import freeze
-from releases.importing import import_tables, preview_import
+from releases.importing import import_tables
 
 _DOWNLOADS = {
     "clss": ("CLSS", _("The mean, each annotator's score and the two texts.")),
@@ -73,7 +73,9 @@ def _import(
         pending.discard(request)
         del context["token"]
     else:
-        context["preview"] = preview_import(access, tables=tables, pairing=chosen["pairing"])
+        context["preview"] = import_tables(
+            access, tables=tables, pairing=chosen["pairing"], is_preview=True
+        )
         context["tables"] = [
             (each, [(row, row.score_cells(each.annotators[:12])) for row in each.rows[:5]])
             for each in tables[:10]

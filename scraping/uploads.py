@@ -1,6 +1,7 @@
 """Collect from uploaded files, as a crawl that fetches nothing."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict
 from itertools import islice
 from uuid import uuid4
@@ -15,6 +16,7 @@ from accounts.errors import InputError
 from corpus.access import Access
 from corpus.pool import add_plain_text
 from jobs.running import Run
+from jobs.storing import stored
 from scraping.extract.saved import Item, count_items, read_items
 from scraping.frontier import COLLECTED
 from scraping.models import Crawl, Visit
@@ -34,11 +36,12 @@ def create_upload(access: Access, *, files: Sequence[tuple[str, "File[bytes]"]])
         if not (count := count_items(name, file)):
             raise InputError(_("%(name)s holds no pages or texts.") % {"name": name})
         total += count
-    stored = {default_storage.save(f"uploads/{uuid4().hex}", file): name for name, file in files}
-    with transaction.atomic():
-        crawl = crawl_again(access, source=access.project.sources.create(uploads=stored))
-        crawl.job.total = total
-        crawl.job.save(update_fields=["total"])
+    with ExitStack() as kept:
+        names = {kept.enter_context(stored(f"uploads/{uuid4().hex}", f)): name for name, f in files}
+        with transaction.atomic():
+            crawl = crawl_again(access, source=access.project.sources.create(uploads=names))
+            crawl.job.total = total
+            crawl.job.save(update_fields=["total"])
     return crawl
 
 

@@ -1,4 +1,6 @@
+import os
 import random
+from contextlib import closing
 
 import pytest
 from django.test import Client
@@ -16,9 +18,25 @@ from corpus.stories import link_stories
 from releases.importing import import_tables
 from tests.news import REPORTS
 from tests.servers import Nalik, Website
+from tests.services import Postgres, Redis
+from tests.stack import Stack
+
+ON_POSTGRES = "DATABASE_URL" in os.environ
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """A run on PostgreSQL leaves out the tests that use no database, or choose their own."""
+
+    def follows_the_run(item):
+        used = set(item.fixturenames)
+        is_fixed = used & {"site", "stack", "disk"}
+        return not is_fixed and (used & {"db", "nalik"} or item.get_closest_marker("django_db"))
+
+    if ON_POSTGRES:
+        items[:] = filter(follows_the_run, items)
 
 
 @pytest.fixture(autouse=True)
@@ -28,10 +46,23 @@ def seeded_dealing(monkeypatch):
 
 
 @pytest.fixture
-def nalik(tmp_path):
-    command = Nalik(tmp_path)
-    yield command
+def nalik(request, tmp_path):
+    database = request.getfixturevalue("postgres").new_database() if ON_POSTGRES else None
+    yield (command := Nalik(tmp_path, database))
     command.kill()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture
+def stack(tmp_path):
+    with closing(Postgres()) as database, closing(Redis()) as broker:
+        yield (started := Stack(tmp_path, database, broker))
+        started.kill()
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """Run a crawl against loopback, and read what came of it."""
 
+import threading
+
 from jobs.actions import run_here
 from scraping.sources import create_crawl
 
@@ -22,3 +24,10 @@ def crawl(lead, *urls, **options):
 def outcomes(done):
     """Each path's reason for not being collected, or else its state."""
     return {"/" + v.url.split("/", 3)[-1]: v.reason or v.state for v in done.visits.all()}
+
+
+def held_at(pages, path):
+    """Make one page wait until the returned event is set."""
+    release, page = threading.Event(), pages[path]
+    pages[path] = lambda: (release.wait(60), page)[1]
+    return release

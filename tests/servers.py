@@ -3,12 +3,15 @@
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import psycopg
 
 
 def wait_until(condition, seconds=30):
@@ -22,11 +25,12 @@ def wait_until(condition, seconds=30):
 class Nalik:
     """The installed command, with a home of its own."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, database=None):
+        self.folder, self.database = folder, database
         self.environment = {**os.environ, "NALIK_HOME": str(folder / "home")}
         for name in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL"):
             self.environment.pop(name, None)
+        self.environment |= {"DATABASE_URL": database} if database else {}
         self.server = None
         self.port = 0
 
@@ -45,6 +49,13 @@ class Nalik:
         result = self.run(*arguments, "--json")
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
+
+    def query(self, sql):
+        path = self.folder / "home/nalik.sqlite3"
+        opened = psycopg.connect(self.database) if self.database else sqlite3.connect(path, 30)
+        with closing(opened), opened:
+            cursor = opened.execute(sql)
+            return cursor.fetchall() if cursor.description else None
 
     def serve(self, *arguments):
         """Start the site, on the same port as last time, and return what it printed."""

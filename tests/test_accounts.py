@@ -2,12 +2,18 @@ import re
 from datetime import timedelta
 
 import pytest
+from axes.models import AccessAttempt
+from django.core.exceptions import PermissionDenied
 from django.test import Client
 from django.utils import timezone
 
 from accounts.actions import issue_password_link
 from accounts.models import ApiToken, User
+from annotation.team import enrol
+from corpus.members import reset_password
 from corpus.models import Invitation, Project
+from corpus.projects import create_project
+from corpus.scales import PRESETS
 from tests.data import SMALL_CLSS
 
 
@@ -91,3 +97,53 @@ def test_an_impossible_design_is_explained(lead, client_of):
 def test_annotators_create_no_projects(first, client_of):
     assert client_of(first).post("/new-project/", {"name": "x", "preset": "sts"}).status_code == 403
     assert client_of(first).post("/demo/").status_code == 403
+
+
+def test_revoked_tokens_stop_working(first, client_of):
+    headers = {"Authorization": f"Token {ApiToken.issue(user=first.user)}"}
+    client_of(first).post("/account/token/", {"revoke": ""})
+    assert Client().get("/api/v1/projects/news/next/", headers=headers).status_code == 401
+
+
+def test_ten_wrong_passwords_lock_a_name_until_a_lead_helps(lead, first, second, client_of):
+    for access in (first, second):
+        access.user.set_password("mostovi-7")
+        access.user.save()
+
+    def log_in(name, password):
+        return Client().post("/login/", {"username": name, "password": password}).status_code
+
+    spellings = ["first", " first", "ﬁrst"] * 3
+    assert {log_in(name, "wrong") for name in spellings} == {200}
+    assert [log_in("first", "wrong"), log_in("first", "mostovi-7")] == [429, 429]
+    assert log_in("second", "mostovi-7") == 302
+
+    page = client_of(lead).post(f"/projects/news/team/{first.member.pk}/", {"command": "reset"})
+    form = {"new_password1": "vozovi-88", "new_password2": "vozovi-88"}
+    assert [Client().post(page.context["link"], form).status_code for _ in range(2)] == [302, 404]
+    assert [log_in("first", "mostovi-7"), log_in("first", "vozovi-88")] == [200, 302]
+
+
+def test_a_lock_ends_by_itself(first):
+    for _try in range(10):
+        Client().post("/login/", {"username": "first", "password": "wrong"})
+    AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=16))
+    assert Client().post("/login/", {"username": "first", "password": "wrong"}).status_code == 200
+
+
+def test_a_lead_cannot_take_over_an_account_that_reaches_further(lead, first, second):
+    other = create_project(user=lead.user, name="Other", design=PRESETS["sts"])
+    first.member.role = "lead"
+    first.member.save()
+    assert reset_password(first, member=second.member).startswith("/welcome/")
+    enrol(other, name="second", role="annotator", user=second.user)
+    for member in (second.member, lead.member):
+        with pytest.raises(PermissionDenied):
+            reset_password(first, member=member)
+
+
+def test_resetting_and_revoking_by_command(nalik):
+    nalik.json("user", "add", "Prvi", "--project", "p")
+    assert "/welcome/" in nalik.run("user", "reset", "Prvi").stdout
+    assert nalik.run("user", "revoke", "Prvi").stdout == "Tokens revoked: 1\n"
+    assert "Nobody logs in as" in nalik.run("user", "reset", "Drugi").stderr

@@ -1,10 +1,7 @@
 import gzip
 import json
-import sqlite3
 import subprocess
 import sys
-import threading
-from contextlib import closing
 
 import pytest
 
@@ -13,7 +10,7 @@ from jobs.actions import cancel, enqueue, retry
 from jobs.models import Job
 from releases.exporting import export
 from scraping.crawler.scope import is_private, site_of, start_url
-from tests.crawls import crawl, outcomes, start
+from tests.crawls import crawl, held_at, outcomes, start
 from tests.news import REPORTS, index_page, own_pages, report_page
 from tests.servers import wait_until
 
@@ -79,13 +76,6 @@ def test_a_name_that_resolves_to_loopback_is_refused(lead, website):
     assert site.requested == []
 
 
-def held_at(pages, path):
-    """Make one page wait until the returned event is set."""
-    release, page = threading.Event(), pages[path]
-    pages[path] = lambda: (release.wait(60), page)[1]
-    return release
-
-
 def test_a_cancelled_crawl_goes_on_where_it_was(lead, website):
     pages = own_pages(6)
     release, site = held_at(pages, "/harvest"), website(pages)
@@ -107,22 +97,18 @@ def test_a_killed_crawl_resumes_with_no_duplicates(nalik, website):
     release, site = held_at(pages, "/harvest"), website(pages)
     nalik.run("user", "add", "lead", "--project", "p")
 
-    def query(sql):
-        with closing(sqlite3.connect(nalik.folder / "home/nalik.sqlite3")) as database, database:
-            return database.execute(sql).fetchone()
-
     arguments = ["crawl", site.url, "--project", "p", "--allow-private", "--delay", "0"]
     command = subprocess.Popen([sys.executable, "-m", "nalik", *arguments], env=nalik.environment)
-    wait_until(lambda: query("SELECT count(*) FROM corpus_report") == (5,))
+    wait_until(lambda: nalik.query("SELECT count(*) FROM corpus_report") == [(5,)])
     command.kill()
     command.wait()
     release.set()
     # As if its heart had been silent for long.
-    query("UPDATE jobs_job SET heard_at = '2020-01-01 00:00:00'")
+    nalik.query("UPDATE jobs_job SET heard_at = '2020-01-01 00:00:00'")
     nalik.serve()
-    wait_until(lambda: query("SELECT state FROM jobs_job") == ("done",))
-    assert query("SELECT count(*), count(DISTINCT headline) FROM corpus_report") == (6, 6)
-    assert query("SELECT new_reports FROM scraping_crawl") == (6,)
+    wait_until(lambda: nalik.query("SELECT state FROM jobs_job") == [("done",)])
+    assert nalik.query("SELECT count(*), count(DISTINCT headline) FROM corpus_report") == [(6, 6)]
+    assert nalik.query("SELECT new_reports FROM scraping_crawl") == [(6,)]
     assert site.requested.count("/frost1") == 1
 
 

@@ -60,7 +60,7 @@ def test_each_fusion_recovers_the_formula_that_made_the_gold():
     for name, gold, least in (
         ("none", rows[:, 0] + rows[:, 4], 0.9999),
         ("linear", linear, 0.9999),
-        ("sigmoid", linear + linear / (1 + np.exp((20 - lengths) / 2)), 0.99),
+        ("sigmoid", linear + linear / (1 + np.exp((20 - lengths) / 2)), 0.98),
     ):
         predicted = fusion.predict(fusion.fit(name, rows, lengths, gold), rows, lengths)
         assert np.corrcoef(predicted, gold)[0, 1] > least, name

@@ -1,4 +1,6 @@
 import json
+from dataclasses import replace
+from operator import attrgetter
 
 import openpyxl
 import pytest
@@ -6,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from accounts.errors import InputError
-from corpus.formats import WRITABLE, Row, Table, merge, read_files, write
+from corpus.formats import FORMATS, WRITABLE, Row, Table, merge, read_files, semeval, write
 from tests.data import CASES, PUBLIC, SMALL_CLSS, needs_public_data
 
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -187,6 +189,16 @@ def test_spreadsheets_hold_no_formula(file, format_name):
     assert scores(read(file(text))) == scores(table)
 
 
+HELD = {
+    "clss": "text1 text2 scores",
+    "jsonl": "key text1 text2 scores",
+    "xlsx": "key text1 text2 scores",
+    "wide": "key scores",
+    "long": "key scores",
+    "pairs": "text1 text2",
+    "stsanno": "text1 text2 scores",
+    "semeval": "key text1 text2 gold",
+}
 texts = st.text(st.characters(exclude_categories=["Cs", "Cc"]), max_size=20).map("t{}.".format)
 rows = st.builds(
     Row, texts, texts, scores=st.dictionaries(st.sampled_from("123"), st.integers(0, 4), min_size=1)
@@ -194,19 +206,76 @@ rows = st.builds(
 
 
 @reusing_files
-@given(st.lists(rows, min_size=1, max_size=6), st.sampled_from(["clss", "jsonl"]))
-def test_round_trip(file, rows, format_name):
-    table = Table(rows, ["1", "2", "3"])
-    assert contents(read(file("".join(write(table, format_name))))) == contents(table)
+@pytest.mark.parametrize("format_name", WRITABLE)
+@given(st.lists(rows, min_size=1, max_size=6))
+def test_round_trip(file, format_name, rows):
+    """Each format gives back all that it can hold."""
+    rows = [replace(row, key=f"id{number}") for number, row in enumerate(rows)]
+    if format_name == "stsanno":
+        rows = [replace(row, scores={"corpus": max(row.scores.values())}) for row in rows]
+    if format_name == "semeval":
+        rows = [replace(row, given_gold=max(row.scores.values()) / 4) for row in rows]
+    table = Table(rows, ["corpus"] if format_name == "stsanno" else ["1", "2", "3"])
+    written = [
+        part.encode() if isinstance(part, str) else part for part in write(table, format_name)
+    ]
+    file("".join(semeval.write_gold(table)), "corpus.gs.txt" if format_name == "semeval" else "x")
+    held = attrgetter(*HELD[format_name].split())
+    assert list(map(held, read(file(b"".join(written))).rows)) == list(map(held, rows))
 
 
 @reusing_files
-@given(st.binary(max_size=200) | st.text('pair,;\t\n"0.1?{}é', max_size=60))
-def test_any_file_is_read_or_refused(file, content):
+@given(st.lists(rows, min_size=1, max_size=6))
+def test_label_studio_tasks_read_back(file, rows):
+    tasks = [
+        {
+            "data": {"text1": row.text1, "text2": row.text2},
+            "annotations": [
+                {"completed_by": name, "result": [{"value": {"number": value}}]}
+                for name, value in row.scores.items()
+            ],
+        }
+        for row in rows
+    ]
+    (table,) = read_files([file(json.dumps(tasks, indent=1))])
+    assert contents(table) == contents(Table(rows))
+
+
+@st.composite
+def damaged_files(draw):
+    table = Table([Row("a b", "c d", "x", {"1": 2, "2": 3})] * 2, ["1", "2"])
+    parts = write(table, draw(st.sampled_from(WRITABLE)))
+    whole = b"".join(part.encode() if isinstance(part, str) else part for part in parts)
+    place = draw(st.integers(0, 10**6)) % len(whole)
+    return whole[:place] + draw(st.binary(max_size=4)) + whole[place + draw(st.integers(0, 4)) :]
+
+
+@reusing_files
+@pytest.mark.parametrize("format_name", [None, *FORMATS])
+@given(st.binary(max_size=200) | st.text('pair,;\t\n"0.1?{}[]é', max_size=60) | damaged_files())
+def test_any_file_is_read_or_refused(file, format_name, content):
     try:
-        assert read(file(content)).rows
+        assert read(file(content), format_name=format_name).rows
     except InputError as error:
         assert "corpus.txt" in str(error)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1250"])
+def test_a_file_too_large_to_hold_reads_the_same(file, monkeypatch, encoding):
+    lines = (
+        f"{n % 5}\tČačak {n}\tVeć je počela žetva, kažu u šumadijskom selu.\r\n" for n in range(300)
+    )
+    path = file("".join(lines).encode(encoding))
+    expected = read(path, file("3\tČačak 7\tx\n", "other.txt"))
+    monkeypatch.setattr("corpus.formats.spool.IN_MEMORY", 7)
+    for head in range(4001, 4008):
+        monkeypatch.setattr("corpus.formats.source._HEAD_BYTES", head)
+        assert list(read(path, path.with_name("other.txt")).rows) == list(expected.rows)
+
+
+def test_a_byte_that_is_not_of_the_encoding_is_found_by_its_line(file):
+    with pytest.raises(InputError, match="line 3001: this is not valid utf-8"):
+        read(file("čaj\tšećer\n".encode() * 3000 + b"a\t\xff\n"), encoding="utf-8")
 
 
 def test_label_studio_exports(file):

@@ -9,6 +9,8 @@ from annotation.scoring import answer, upcoming
 from corpus.formats import read_files, write
 from corpus.models import Event, Member, Pair, Text
 from releases.exporting import export
+from releases.importing import import_tables
+from releases.staging import Staging
 from tests.data import CASES, SMALL_CLSS
 
 
@@ -112,3 +114,42 @@ def test_a_workbook_holds_no_formula_and_reads_back(lead, load, file):
         cell.data_type for cell in cells
     }
     assert "".join(write(read_files([path])[0], "jsonl")) == exported(lead, "jsonl")
+
+
+@pytest.fixture
+def in_small_batches(monkeypatch):
+    monkeypatch.setattr("releases.staging._MOST_PAIRS_A_COMMIT", 2)
+    monkeypatch.setattr("corpus.formats.spool.IN_MEMORY", 2)
+    monkeypatch.setattr("corpus.bulk._BATCH", 2)
+
+
+def test_a_preview_foretells_the_import(lead, load, pool, first, file, in_small_batches):
+    load("a\tb\n")
+    answer(first, assignment=upcoming(first, 1)[0], value=1)
+    used = pool["bees.headline"].content
+    lines = ["4\ta\tb", f"2\t{used}\tc", "?\td\te", "3\tf\tg", f"1\t{used}\th", "i\tC", "j\tk"]
+    paths = [file("\n".join(lines), "first.txt"), file("pair,new\np1,3\n", "new.csv")]
+    before = [model.objects.count() for model in (Pair, Text, Member, Event)]
+    preview = import_tables(lead, tables=read_files(paths), is_preview=True)
+    assert [model.objects.count() for model in (Pair, Text, Member, Event)] == before
+    assert import_tables(lead, tables=read_files(paths)) == preview
+    assert (preview.new_pairs, preview.new_scores) == (6, 4)
+    assert "line 5: a text is used again; the pair is kept (pairs like this: 2)" in preview.notes[0]
+    assert [each.pair.text1 for each in upcoming(first, 9)][2:] == ["d"]
+
+
+def test_what_changes_during_an_import_is_caught_up_with(
+    lead, load, pool, build, first, annotator, monkeypatch
+):
+    show, late = Staging.show, []
+
+    def meanwhile(staging):
+        assert upcoming(first, 9) == [] and exported(lead, "pairs") == ""
+        late.append(annotator("late"))
+        build(first, "bees.headline", "bees.subhead")
+        show(staging)
+
+    monkeypatch.setattr(Staging, "show", meanwhile)
+    load(f"{pool['bees.headline'].content}\tb\nc\td\n")
+    assert len(upcoming(first, 9)) == len(upcoming(late[0], 9)) == 3
+    assert [each.repeats_text for each in Pair.objects.order_by("pk")] == [True, False, False]

@@ -23,6 +23,7 @@ def handler(run):
 @pytest.fixture
 def job(settings):
     settings.JOB_HANDLERS = {"test": "tests.test_jobs.handler"}
+    settings.JOB_QUEUES = {"test": "training"}
     steps.clear()
     return Job.objects.create(kind="test")
 

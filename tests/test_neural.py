@@ -23,7 +23,7 @@ TEXTS = ["A doctor bought a car.", "The physician has purchased an automobile to
 
 def test_vectors_are_those_of_sentence_transformers():
     library = pytest.importorskip("sentence_transformers")
-    expected = library.SentenceTransformer(SMALL_ENCODER, local_files_only=False).encode(TEXTS)
+    expected = library.SentenceTransformer(SMALL_ENCODER).encode(TEXTS)
     for precision, tolerance in ((torch.float32, 1e-5), (None, 1e-2)):
         found = Frozen(SMALL_ENCODER, precision).encode(TEXTS)
         assert np.array([found[t].whole[0] for t in TEXTS]) == pytest.approx(
@@ -45,12 +45,12 @@ def test_the_encoder_aligns_words_that_share_no_letters():
     assert aligned.items() >= {("doctor", "physician"), ("car", "automobile")}
 
 
-def test_a_missing_second_encoder_is_noted(monkeypatch, tmp_path):
-    monkeypatch.setattr(defaults, "MULTILINGUAL", SMALL_ENCODER)
-    monkeypatch.setattr(defaults, "SECOND_MULTILINGUAL", str(tmp_path))
+def test_a_stand_in_for_the_usual_encoders_is_noted(monkeypatch, tmp_path):
+    monkeypatch.setattr(defaults, "SMALL_MULTILINGUAL", SMALL_ENCODER)
+    monkeypatch.setattr(defaults, "MULTILINGUAL", [str(tmp_path)])
     description = train("encoder", Settings(), graded(10, 0)).description
     assert description["settings"]["encoder"] == SMALL_ENCODER
-    assert "Only the first" in description["notes"][0]
+    assert "smaller encoder stood in" in description["notes"][0]
 
 
 @pytest.mark.parametrize("name", ["encoder", "finetune"])

@@ -76,3 +76,10 @@ def test_an_overwritten_imported_score_can_be_restored(lead, first, load):
     restore_score(lead, event=lead.project.events.get(action="score.unscored"), field="previous")
     assert score_table(lead).rows[0].scores == {"first": 3}
     assert lead.project.events.last().action == "score.restored"
+
+
+def test_a_repeated_note_does_not_raise_a_reviewed_flag_again(lead, first, pairs):
+    note = {"assignment": first.member.assignments.first(), "comment": "?", "is_flagged": True}
+    adjudicate(lead, pair=leave_note(first, **note).pair, value=None)
+    leave_note(first, **note)
+    assert not review_queue(lead, "flagged").exists()

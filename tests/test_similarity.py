@@ -37,7 +37,7 @@ def test_overlap_is_the_cosine_of_binary_bags():
 def test_every_model_conforms(name, tmp_path):
     pairs, gold = labelled(graded(20, 2))
     pairs += [("", ""), ("?", "東京"), ("a" * 5000, "Ђ 1"), ("word " * 900, "other " * 900)]
-    scorer = train(name, SETTINGS, graded(160, 1))
+    scorer = train(name, SETTINGS, graded(320, 1))
     predicted = scorer.predict(pairs)
     assert all(type(score) is float and 0 <= score <= 4 for score in predicted)
     assert np.corrcoef(predicted[:20], gold)[0, 1] > 0.8
@@ -48,7 +48,7 @@ def test_every_model_conforms(name, tmp_path):
     assert loaded.predict(pairs) == predicted
     assert loaded.score(*pairs[3]) == pytest.approx(predicted[3], abs=1e-4)
     assert loaded.predict([]) == []
-    assert loaded.description["data"]["pairs"] == 160 and "nalik" in loaded.description["versions"]
+    assert loaded.description["data"]["pairs"] == 320 and "nalik" in loaded.description["versions"]
 
     links = loaded.align("bridge opens", "Traffic crossed a bridge")
     assert ((0, 6), (18, 24)) in [(link.first, link.second) for link in links]

@@ -11,12 +11,14 @@ def describe(rows: Sequence[Row]) -> dict[str, Any]:
     """The vocabulary keeps case and punctuation, as the published figures do."""
     vocabulary: set[str] = set()
     tokens1 = tokens2 = 0
+    golds = []
     for row in rows:
         first, second = row.text1.split(), row.text2.split()
         vocabulary.update(first, second)
         tokens1 += len(first)
         tokens2 += len(second)
-    golds = [gold for row in rows if (gold := row.gold) is not None]
+        if (gold := row.gold) is not None:
+            golds.append(gold)
     return {
         "pairs": len(rows),
         "tokens": tokens1 + tokens2,

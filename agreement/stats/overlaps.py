@@ -16,12 +16,12 @@ _COUNTED = 300
 def unanimous(rows: Sequence[Row], seed: int = 0) -> list[dict[str, Any]]:
     """For each score: how many such pairs, a sample, and what a shorter text shares on average."""
     by_score = defaultdict(list)
-    for row in rows:
+    for place, row in enumerate(rows):
         if len(row.scores) > 1 and len(values := set(row.scores.values())) == 1:
-            by_score[values.pop()].append(row)
+            by_score[values.pop()].append(place)
     groups = []
     for score, found in sorted(by_score.items()):
-        drawn = random.Random(seed).sample(found, min(len(found), _COUNTED))
+        drawn = [rows[n] for n in random.Random(seed).sample(found, min(len(found), _COUNTED))]
         pieces = (each for row in drawn for each in mark_shared(row.text1, row.text2))
         kinds = Counter("number" if piece[0].isdigit() else kind for piece, kind in pieces if kind)
         shared = {kind: kinds[kind] / len(drawn) for kind in KINDS}

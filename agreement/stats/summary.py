@@ -1,8 +1,10 @@
 """The agreement object: pairwise, each against the others' mean, and over all annotators."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from sys import intern
 from typing import Any, cast
 
 import numpy as np
@@ -119,14 +121,19 @@ def _other_notes(report: dict[str, Any]) -> list[str]:
 
 
 def score_frame(table: Table) -> pd.DataFrame:
-    records = [
-        (pair, name, value)
-        for pair, row in enumerate(table.rows)
-        for name, value in row.scores.items()
-    ]
-    scores = pd.DataFrame(records, columns=["pair", "annotator", "value"])
-    scores = scores.astype({"pair": int, "value": float})
-    scores["annotator"] = scores["annotator"].astype(object)
+    pairs, values = array("q"), array("d")
+    names: list[str] = []
+    for pair, row in enumerate(table.rows):
+        pairs.extend([pair] * len(row.scores))
+        names.extend(map(intern, row.scores))
+        values.extend(row.scores.values())
+    scores = pd.DataFrame(
+        {
+            "pair": np.array(pairs),
+            "annotator": pd.Series(names, dtype=object),
+            "value": np.array(values),
+        }
+    )
     by_pair = scores.groupby("pair")["value"]
     others = (by_pair.transform("sum") - scores["value"]) / (by_pair.transform("size") - 1)
     # Rounded, or float noise would turn equal means into different ranks.

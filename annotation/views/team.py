@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from accounts.forms import errors_shown_on, posted
 from annotation.team import enrol, set_annotating, take_part, team_progress
 from corpus.access import Access, lead_view
-from corpus.members import issue_invitation
+from corpus.members import issue_invitation, reset_password
 from corpus.models import Member
 
 
@@ -41,5 +41,9 @@ def annotate_too(request: HttpRequest, access: Access) -> HttpResponse:
 @lead_view
 def change_member(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
+    if request.POST.get("command") == "reset":
+        link = request.build_absolute_uri(reset_password(access, member=member))
+        context = {"form": InviteForm(), "members": team_progress(access)}
+        return render(request, "annotation/team.html", context | {"invited": member, "link": link})
     set_annotating(access, member=member, annotates=request.POST.get("command") == "annotate")
     return redirect("team", access.project.slug)

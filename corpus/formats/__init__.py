@@ -2,6 +2,6 @@
 
 from corpus.formats.merging import merge
 from corpus.formats.registry import FORMATS, WRITABLE, read_files, write
-from corpus.formats.table import Row, Table
+from corpus.formats.table import Row, Stream, Table
 
-__all__ = ["FORMATS", "WRITABLE", "Row", "Table", "merge", "read_files", "write"]
+__all__ = ["FORMATS", "WRITABLE", "Row", "Stream", "Table", "merge", "read_files", "write"]

@@ -6,18 +6,21 @@ from collections.abc import Iterator
 from accounts.wording import gettext as _
 from corpus.formats.headerless import check_width, read_cells, write_line
 from corpus.formats.source import Source
-from corpus.formats.table import Row, Table
+from corpus.formats.table import Row, Stream
 
 
-def read(source: Source) -> Table:
-    lines = read_cells(source)
-    widths = Counter(len(cells) for _number, cells in lines)
+def read(source: Source) -> Stream:
+    widths = Counter(len(cells) for _number, cells in read_cells(source))
     width = max(3, max(widths, key=widths.__getitem__, default=3))
     annotators = [str(number) for number in range(1, width - 2)]
+    return Stream(_rows(source, annotators), annotators)
+
+
+def _rows(source: Source, annotators: list[str]) -> Iterator[Row]:
     layout = _("the mean, {count} scores and two texts").format(count=len(annotators))
-    rows, wrong_means = [], []
-    for line, cells in lines:
-        check_width(source, (line, cells), (width,), layout)
+    wrong_means = []
+    for line, cells in read_cells(source):
+        check_width(source, (line, cells), (len(annotators) + 3,), layout)
         mean = source.score(line, cells[0])
         scores = source.scores(line, dict(zip(annotators, cells[1:-2], strict=True)))
         row = Row(cells[-2], cells[-1], scores=scores, line=line)
@@ -25,7 +28,7 @@ def read(source: Source) -> Table:
             row.given_gold = mean
         elif mean is not None and not row.is_mean(mean):
             wrong_means.append(line)
-        rows.append(row)
+        yield row
     if wrong_means:
         source.notes.append(
             _(
@@ -33,10 +36,9 @@ def read(source: Source) -> Table:
                 "(lines like this: {count}). Nalik goes by the scores."
             ).format(file=source.name, line=wrong_means[0], count=len(wrong_means))
         )
-    return Table(rows, annotators)
 
 
-def write(table: Table) -> Iterator[str]:
+def write(table: Stream) -> Iterator[str]:
     for row in table.rows:
         number = row.mean if row.scores else row.given_gold
         mean = "" if number is None else f"{number:.1f}"

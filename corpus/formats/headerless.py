@@ -1,57 +1,59 @@
 """Cells of the formats that have no header: pairs, CLSS, STSAnno and SemEval."""
 
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from accounts.wording import gettext as _
 from corpus.formats.source import Cells, Source, is_number, sniff_delimiter
 
 _SPREADSHEET_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_LONGEST_TITLE = 50
 _BREAKS = str.maketrans("\t\r\n", "   ")
 
 
-def read_cells(source: Source) -> list[Cells]:
+def read_cells(source: Source) -> Iterator[Cells]:
     """Tab-separated with no quoting, unless a spreadsheet has saved the file its own way."""
     sample = [line for _number, line in islice(source.filled_lines(), 20)]
     is_tabbed = 2 * sum("\t" in line for line in sample) >= len(sample)
     delimiter = None if is_tabbed else sniff_delimiter("\n".join(sample[len(sample) // 2 :]))
-    if delimiter := source.delimiter or delimiter:
-        rows = list(source.quoted_cells(delimiter))
+    delimiter = source.delimiter or delimiter or ("\t" if _is_spreadsheet_quoted(source) else None)
+    if delimiter:
+        rows = source.quoted_cells(delimiter)
     else:
-        rows = [(number, line.split("\t")) for number, line in source.filled_lines()]
-        if _is_spreadsheet_quoted(rows):
-            rows = list(source.quoted_cells("\t"))
-    for _number, cells in rows:
-        while not cells[-1].strip():
-            cells.pop()
-    return _without_title(source, rows)
+        rows = ((number, line.split("\t")) for number, line in source.filled_lines())
+    return _without_title(source, map(_without_empty_end, rows))
 
 
-def _is_spreadsheet_quoted(rows: list[Cells]) -> bool:
+def _without_empty_end(row: Cells) -> Cells:
+    while not row[1][-1].strip():
+        row[1].pop()
+    return row
+
+
+def _is_spreadsheet_quoted(source: Source) -> bool:
     # A text may itself be a quotation, so one pair of outer quotes proves nothing.
-    cells = [cell for _number, row in rows for cell in row]
-    with_quotes = [cell for cell in cells if '"' in cell]
-    return all(map(_SPREADSHEET_QUOTED.fullmatch, with_quotes)) and (
-        any('""' in cell for cell in with_quotes)
-        or all('"' in cell or is_number(cell) for cell in cells if cell)
-    )
+    has_doubled, is_all_quoted = False, True
+    for line in source.lines():
+        for cell in line.split("\t") if is_all_quoted or '"' in line else ():
+            if '"' not in cell:
+                is_all_quoted &= not line.strip() or not cell or is_number(cell)
+            elif _SPREADSHEET_QUOTED.fullmatch(cell):
+                has_doubled |= '""' in cell
+            else:
+                return False
+    return has_doubled or is_all_quoted
 
 
-def _without_title(source: Source, rows: list[Cells]) -> list[Cells]:
-    start = next((index for index, (_, cells) in enumerate(rows) if len(cells) > 1), 0)
-    if start == 0:
-        return rows
-    line, cells = rows[start]
+def _without_title(source: Source, rows: Iterator[Cells]) -> Iterator[Cells]:
+    top = list(islice(rows, _LONGEST_TITLE))
+    start = next((index for index, (_, cells) in enumerate(top) if len(cells) > 1), 0)
     # Otherwise the lone cell could be a pair that lost its tab, which must be refused.
-    is_set_apart = line > rows[start - 1][0] + 1 or is_number(cells[0])
-    if not is_set_apart:
-        return rows
-    source.notes.append(
-        _("{file}: what stands above line {line} was taken as a title.").format(
-            file=source.name, line=line
-        )
-    )
-    return rows[start:]
+    if start and (top[start][0] > top[start - 1][0] + 1 or is_number(top[start][1][0])):
+        note = _("{file}: what stands above line {line} was taken as a title.")
+        source.notes.append(note.format(file=source.name, line=top[start][0]))
+        top = top[start:]
+    return chain(top, rows)
 
 
 def check_width(source: Source, row: Cells, widths: tuple[int, ...], layout: str) -> None:

@@ -6,14 +6,14 @@ from typing import Any
 
 from accounts.wording import gettext as _
 from corpus.formats.source import Source
-from corpus.formats.table import Row, Table, annotators_of
+from corpus.formats.table import Row, Stream
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
-def read(source: Source) -> Table:
-    rows = [
-        read_record(source, n, read_object(source, n, text)) for n, text in source.filled_lines()
-    ]
-    return Table(rows, annotators_of(rows))
+def read(source: Source) -> Stream:
+    lines = source.filled_lines()
+    return Stream(read_record(source, n, read_object(source, n, text)) for n, text in lines)
 
 
 def read_object(source: Source, line: int, text: str) -> dict[str, Any]:
@@ -59,14 +59,14 @@ def as_cell(value: Any) -> str:
 
 
 def write_line(record: dict[str, Any]) -> str:
-    line = json.dumps(record, ensure_ascii=False)
+    line = _ENCODER.encode(record)
     # Valid in JSON, but `str.splitlines` and some editors would break the line there.
     for separator in "\x85\u2028\u2029":
         line = line.replace(separator, f"\\u{ord(separator):04x}")
     return line + "\n"
 
 
-def as_record(row: Row, table: Table) -> dict[str, Any]:
+def as_record(row: Row, table: Stream) -> dict[str, Any]:
     return {
         "id": row.key,
         "pairing": row.pairing,
@@ -77,5 +77,5 @@ def as_record(row: Row, table: Table) -> dict[str, Any]:
     } | ({"genre": row.genre} if row.genre else {})
 
 
-def write(table: Table) -> Iterator[str]:
+def write(table: Stream) -> Iterator[str]:
     return (write_line(as_record(row, table)) for row in table.rows)

@@ -8,7 +8,7 @@ from typing import Any
 from accounts.wording import gettext as _
 from corpus.formats.jsonl import as_cell, read_record
 from corpus.formats.source import Source
-from corpus.formats.table import Row, Table, annotators_of
+from corpus.formats.table import Row, Stream
 
 _BETWEEN_TASKS = re.compile(r"\s*[\[,]?\s*")
 _LEADING_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?!\w)")
@@ -23,14 +23,16 @@ _BOOKKEEPING = {
 }
 
 
-def read(source: Source) -> Table:
-    rows = []
+def read(source: Source) -> Stream:
+    return Stream(_rows(source))
+
+
+def _rows(source: Source) -> Iterator[Row]:
     for line, task in _tasks(source):
         try:
-            rows.append(_read_task(source, line, task))
+            yield _read_task(source, line, task)
         except (AttributeError, TypeError, KeyError, IndexError):
             raise source.error(line, _("this is not a task as Label Studio exports it.")) from None
-    return Table(rows, annotators_of(rows))
 
 
 def _tasks(source: Source) -> Iterator[tuple[int, Any]]:

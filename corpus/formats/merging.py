@@ -1,50 +1,68 @@
 """Join the rows that speak of the same pair, within a file and across files."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from hashlib import blake2b
 
 from accounts.wording import gettext as _
+from corpus.formats.spool import Spool
 from corpus.formats.table import Row, Table
 from corpus.scales import format_score
+
+
+def _digest(*parts: str) -> bytes:
+    """Short, so that one for every pair of a large corpus fits in memory."""
+    return blake2b("\0".join(parts).encode(), digest_size=16).digest()
 
 
 class Occurrences:
     """Tells a corpus's second copy of a pair from its first, so that both are kept."""
 
     def __init__(self) -> None:
-        self._seen: Counter[tuple[str, str]] = Counter()
+        self._seen: dict[bytes, int] = {}
 
-    def identify(self, text1: str, text2: str) -> tuple[str, str, int]:
-        texts = text1.strip(), text2.strip()
-        self._seen[texts] += 1
-        return *texts, self._seen[texts]
+    def identify(self, text1: str, text2: str) -> Hashable:
+        texts = _digest(text1.strip(), text2.strip())
+        self._seen[texts] = earlier = self._seen.get(texts, -1) + 1
+        return (texts, earlier) if earlier else texts
 
 
 def merge(tables: Sequence[Table]) -> Table:
     """Pairs are matched by their texts, or by id where a file has no texts."""
-    merged: dict[Hashable, Row] = {}
-    for table in tables:
-        occurrences = Occurrences()
-        for row in _joined_by_id(table.rows):
-            _add(merged, occurrences.identify(row.text1, row.text2) if row.text1 else row.key, row)
+    if len(tables) == 1:
+        rows = _joined_by_id(tables[0].rows)
+    else:
+        rows = _joined(each for table in tables for each in _identified(_joined_by_id(table.rows)))
     annotators = list(dict.fromkeys(name for table in tables for name in table.annotators))
     notes = [note for table in tables for note in table.notes]
-    return Table(list(merged.values()), annotators, tables[0].newline, notes)
+    return Table(rows, annotators, tables[0].newline, notes)
 
 
-def _joined_by_id(rows: list[Row]) -> Iterable[Row]:
-    joined: dict[Hashable, Row] = {}
-    for row in rows:
-        _add(joined, (row.key, row.text1, row.text2) if row.key else row.line, row)
-    return joined.values()
+def _identified(rows: Iterable[Row]) -> Iterator[tuple[Hashable, Row]]:
+    occurrences = Occurrences()
+    return ((occurrences.identify(r.text1, r.text2) if r.text1 else r.key, r) for r in rows)
 
 
-def _add(rows: dict[Hashable, Row], identity: Hashable, row: Row) -> None:
-    earlier = rows.get(identity)
-    if earlier is None:
-        rows[identity] = replace(row, scores=dict(row.scores))
-        return
+def _joined_by_id(rows: Sequence[Row]) -> Sequence[Row]:
+    if not any(row.key for row in rows):
+        return rows
+    return _joined((_digest(r.key, r.text1, r.text2) if r.key else r.line, r) for r in rows)
+
+
+def _joined(identified: Iterable[tuple[Hashable, Row]]) -> Spool:
+    rows = Spool()
+    places: dict[Hashable, int] = {}
+    for identity, row in identified:
+        place = places.setdefault(identity, len(places))
+        if place == len(rows):
+            rows.append(row)
+        else:
+            rows[place] = _both(rows[place], row)
+    return rows
+
+
+def _both(first: Row, row: Row) -> Row:
+    earlier = replace(first, scores=dict(first.scores))
     for name, value in row.scores.items():
         if earlier.scores.setdefault(name, value) != value:
             raise row.error(
@@ -62,3 +80,4 @@ def _add(rows: dict[Hashable, Row], identity: Hashable, row: Row) -> None:
     earlier.skipped_by += row.skipped_by
     if earlier.given_gold is None:
         earlier.given_gold = row.given_gold
+    return earlier

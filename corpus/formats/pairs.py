@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from accounts.wording import gettext as _
 from corpus.formats.headerless import check_width, read_cells, write_line
 from corpus.formats.source import Source
-from corpus.formats.table import Row, Table
+from corpus.formats.table import Row, Stream
 
 
-def read(source: Source) -> Table:
-    rows = []
+def read(source: Source) -> Stream:
+    return Stream(_rows(source))
+
+
+def _rows(source: Source) -> Iterator[Row]:
     for line, cells in read_cells(source):
         check_width(source, (line, cells), (2,), _("two texts"))
-        rows.append(Row(cells[0], cells[1], line=line))
-    return Table(rows)
+        yield Row(cells[0], cells[1], line=line)
 
 
-def write(table: Table) -> Iterator[str]:
+def write(table: Stream) -> Iterator[str]:
     for row in table.rows:
         yield write_line([row.text1, row.text2], table.newline)

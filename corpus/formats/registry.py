@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from accounts.errors import InputError
@@ -11,13 +12,14 @@ from accounts.wording import gettext as _
 from corpus.formats import clss, jsonl, labelstudio, pairs, semeval, spreadsheet, stsanno, xlsx
 from corpus.formats.headerless import read_cells
 from corpus.formats.source import Source, is_number, is_score
-from corpus.formats.table import MAX_ANNOTATORS, Table, check_row
+from corpus.formats.spool import Spool
+from corpus.formats.table import MAX_ANNOTATORS, Stream, Table, check_row
 
 
 @dataclass(frozen=True)
 class Format:
-    read: Callable[[Source], Table]
-    write: Callable[[Table], Iterator[str | bytes]] | None = None
+    read: Callable[[Source], Stream]
+    write: Callable[[Stream], Iterator[str | bytes]] | None = None
     suffix: str = ""
     needs_texts: bool = True
 
@@ -52,7 +54,7 @@ def read_files(
     ]
 
 
-def write(table: Table, format_name: str) -> Iterator[str | bytes]:
+def write(table: Stream, format_name: str) -> Iterator[str | bytes]:
     writer = FORMATS[format_name].write
     if writer is None:
         raise InputError(f"Nalik reads {format_name} files, but does not write them.")
@@ -62,53 +64,50 @@ def write(table: Table, format_name: str) -> Iterator[str | bytes]:
 def read_source(source: Source, format_name: str | None) -> Table:
     format_name = format_name or _detect(source)
     file_format = FORMATS[format_name]
-    table = file_format.read(source)
-    table.format = format_name
-    if not table.rows:
-        raise InputError(_("{file} holds no pairs.").format(file=source.name))
-    if len(table.annotators) > MAX_ANNOTATORS:
-        raise InputError(
-            _("{file} has more than {limit:,} annotators.").format(
-                file=source.name, limit=MAX_ANNOTATORS
-            )
-        )
-    for row in table.rows:
+    stream, rows = file_format.read(source), Spool()
+    annotators = dict.fromkeys(stream.annotators)
+    for row in stream.rows:
         row.source = source.name
         if row.given_gold is not None and row.is_mean(row.given_gold):
             row.given_gold = None
         check_row(row, needs_texts=file_format.needs_texts)
-    table.newline = source.newline
-    table.notes = list(dict.fromkeys(source.notes))
-    return table
+        annotators |= dict.fromkeys((*row.scores, *row.skipped_by))
+        if len(annotators) > MAX_ANNOTATORS:
+            problem = _("{file} has more than {limit:,} annotators.")
+            raise InputError(problem.format(file=source.name, limit=MAX_ANNOTATORS))
+        rows.append(row)
+    if not rows:
+        raise InputError(_("{file} holds no pairs.").format(file=source.name))
+    notes = list(dict.fromkeys(source.notes))
+    return Table(rows, list(annotators), source.newline, notes, format_name)
 
 
 def _detect(source: Source) -> str:
-    if re.match(r'\s*\[\s*(\{\s*"|\]\s*$)', source.text):
+    start = "\n".join(line[:1000] for _number, line in islice(source.filled_lines(), 4))
+    if re.match(r'\s*\[\s*(\{\s*"|\]\s*$)', start):
         return "labelstudio"
-    if re.match(r'\s*\{\s*"', source.text) or source.path.suffix == ".jsonl":
+    if re.match(r'\s*\{\s*"', start) or source.path.suffix == ".jsonl":
         return "jsonl"
     if header := spreadsheet.find_header(source):
         return "long" if header.is_long else "wide"
     if semeval.gold_path(source.path).exists():
         return "semeval"
-    lines = read_cells(source)
-    rows = [cells for _number, cells in lines]
-
-    def most(test: Callable[[list[str]], bool]) -> bool:
-        return 2 * sum(map(test, rows)) > len(rows)
-
-    if most(lambda cells: len(cells) > 1 and is_number(cells[-1])):
+    lines = numbered = scored = with_annotators = with_ids = 0
+    for _number, cells in read_cells(source):
+        lines += 1
+        numbered += len(cells) > 1 and is_number(cells[-1])
+        with_ids += len(cells) == 3 and len(cells[2].split()) == 1
+        if len(cells) > 2 and is_score(cells[0]):
+            scored += 1
+            with_annotators += len(cells) > 3 and is_score(cells[1])
+    if 2 * numbered > lines:
         raise source.error(
-            lines[0][0],
+            next(read_cells(source))[0],
             _(
                 "the lines end in numbers, which could be ids or scores. Add a header, such as "
                 "“pair,A,B” or “text1,text2,score”, or name the format."
             ),
         )
-    scored = [cells for cells in rows if len(cells) > 2 and is_score(cells[0])]
     if scored:
-        with_annotators = sum(len(cells) > 3 and is_score(cells[1]) for cells in scored)
-        return "clss" if 2 * with_annotators >= len(scored) else "stsanno"
-    if most(lambda cells: len(cells) == 3 and len(cells[2].split()) == 1):
-        return "semeval"
-    return "pairs"
+        return "clss" if 2 * with_annotators >= scored else "stsanno"
+    return "semeval" if 2 * with_ids > lines else "pairs"

@@ -10,7 +10,7 @@ from itertools import islice
 from accounts.errors import InputError
 from accounts.wording import gettext as _
 from corpus.formats.source import Cells, Source, is_number, is_score, sniff_delimiter
-from corpus.formats.table import Row, Table, annotators_of
+from corpus.formats.table import Row, Stream
 from corpus.scales import format_score
 
 _HEADINGS = {
@@ -74,7 +74,7 @@ def _split(line: str, delimiter: str) -> list[str]:
     return [_unguard(cell.strip()) for cell in cells]
 
 
-def read(source: Source) -> Table:
+def read(source: Source) -> Stream:
     header = find_header(source)
     if header is None:
         raise InputError(
@@ -83,13 +83,22 @@ def read(source: Source) -> Table:
             )
         )
     columns, annotators = _columns(source, header)
+    if header.is_long:
+        annotators.clear()
+    _drop_worded_columns(source, header, annotators)
+    return Stream(_rows(source, header, columns, annotators), list(annotators))
+
+
+def _below(source: Source, header: Header) -> Iterator[Cells]:
+    return islice(source.quoted_cells(header.delimiter, header.line), 1, None)
+
+
+def _rows(
+    source: Source, header: Header, columns: dict[str, int], annotators: dict[str, int]
+) -> Iterator[Row]:
     named = {index for index, heading in enumerate(header.headings) if heading}
-    width = len(header.headings)
-    lines = list(source.quoted_cells(header.delimiter, header.line))[1:]
-    if not header.is_long:
-        _drop_worded_columns(source, annotators, lines)
-    rows = []
-    for line, cells in lines:
+    width, is_long = len(header.headings), header.is_long
+    for line, cells in _below(source, header):
         if any(cell.strip() for index, cell in enumerate(cells) if index and index not in named):
             raise source.error(line, _("a value stands in a column that has no heading."))
         cells += [""] * (width - len(cells))
@@ -99,15 +108,14 @@ def read(source: Source) -> Table:
         if row.key.lower() in _SUMMARY_ROWS:
             raise source.error(line, _("this row sums up the others and is not a pair. Delete it."))
         row.pairing, row.genre = (fields.get(name, "").strip() for name in ("pairing", "genre"))
-        if header.is_long:
+        if is_long:
             name = _unguard(fields["annotator"].strip())
             row.scores = source.scores(line, {name: fields["score"]})
         else:
             given = {name: cells[index] for name, index in annotators.items() if cells[index]}
             row.scores = source.scores(line, given)
             row.given_gold = source.score(line, fields.get("score", ""))
-        rows.append(row)
-    return Table(rows, annotators_of(rows) if header.is_long else list(annotators))
+        yield row
 
 
 def _columns(source: Source, header: Header) -> tuple[dict[str, int], dict[str, int]]:
@@ -135,17 +143,22 @@ def _columns(source: Source, header: Header) -> tuple[dict[str, int], dict[str, 
     return columns, annotators
 
 
-def _drop_worded_columns(source: Source, annotators: dict[str, int], lines: list[Cells]) -> None:
+def _drop_worded_columns(source: Source, header: Header, annotators: dict[str, int]) -> None:
     """A column with words and not one number holds remarks, not an annotator's scores."""
-    for name, index in list(annotators.items()):
-        column = [cells[index] for _line, cells in lines if index < len(cells) and cells[index]]
-        if not any(map(is_number, column)) and not all(map(is_score, column)):
-            del annotators[name]
-            source.notes.append(
-                _("{file}: the column “{name}” holds no scores and was left out.").format(
-                    file=source.name, name=name
-                )
+    numberless, worded = set(annotators.values()), set()
+    for _line, cells in _below(source, header):
+        filled = [index for index in numberless if index < len(cells) and cells[index]]
+        numberless -= {index for index in filled if is_number(cells[index])}
+        worded |= {index for index in filled if not is_score(cells[index])}
+        if not numberless:
+            return
+    for name in [name for name, index in annotators.items() if index in numberless & worded]:
+        del annotators[name]
+        source.notes.append(
+            _("{file}: the column “{name}” holds no scores and was left out.").format(
+                file=source.name, name=name
             )
+        )
 
 
 def guard(name: str) -> str:
@@ -167,12 +180,12 @@ def _as_csv(rows: Iterable[list[str]]) -> Iterator[str]:
         buffer.truncate()
 
 
-def write_wide(table: Table) -> Iterator[str]:
+def write_wide(table: Stream) -> Iterator[str]:
     yield from _as_csv([["pair", *map(guard, table.annotators)]])
     yield from _as_csv([guard(row.key), *row.score_cells(table.annotators)] for row in table.rows)
 
 
-def write_long(table: Table) -> Iterator[str]:
+def write_long(table: Stream) -> Iterator[str]:
     yield from _as_csv([["pair", "annotator", "score"]])
     yield from _as_csv(
         [guard(row.key), guard(name), format_score(row.scores[name])]

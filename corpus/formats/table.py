@@ -1,7 +1,7 @@
 """What every format reads into and writes from."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from accounts.errors import InputError
@@ -9,9 +9,11 @@ from accounts.wording import gettext as _
 from corpus.scales import format_score
 
 MAX_FILE_BYTES = 256 * 1024**2
+MAX_REQUEST_BYTES = MAX_FILE_BYTES + 1024**2
 MAX_TEXT_LENGTH = 20_000
 MAX_NAME_LENGTH = 150
 MAX_ANNOTATORS = 1_000
+LARGE_IMPORT = 2_000
 
 
 def line_error(source: str, line: int, problem: str) -> InputError:
@@ -56,17 +58,26 @@ class Row:
 
 
 @dataclass
-class Table:
-    rows: list[Row]
+class Stream:
+    """Rows that can be gone through once: what a reader gives, and all that a writer needs."""
+
+    rows: Iterable[Row]
+    # Where a reader leaves it empty, they are those whom the rows name.
     annotators: list[str] = field(default_factory=list)
     newline: str = "\n"
+
+
+@dataclass
+class Table(Stream):
+    rows: Sequence[Row]
     notes: list[str] = field(default_factory=list)
     # The name of the format that it was read as.
     format: str = ""
 
 
-def annotators_of(rows: Iterable[Row]) -> list[str]:
-    return list(dict.fromkeys(name for row in rows for name in row.scores))
+def is_large(tables: Sequence[Table]) -> bool:
+    """Whether writing them at once would keep others waiting."""
+    return sum(len(table.rows) for table in tables) > LARGE_IMPORT
 
 
 def check_row(row: Row, *, needs_texts: bool) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from accounts.errors import InputError
 from accounts.wording import gettext as _
-from corpus.formats.table import MAX_ANNOTATORS, MAX_FILE_BYTES, Table
+from corpus.formats.table import MAX_ANNOTATORS, MAX_FILE_BYTES, Stream
 
 MAGIC = b"PK\x03\x04"
 
@@ -45,7 +45,7 @@ def as_tabbed_text(data: bytes, name: str) -> str:
     return text.getvalue()
 
 
-def write(table: Table) -> Iterator[bytes]:
+def write(table: Stream) -> Iterator[bytes]:
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 

@@ -162,6 +162,7 @@ class Migration(migrations.Migration):
                             ("active", "In the corpus"),
                             ("excluded", "Excluded"),
                             ("dissolved", "Dissolved"),
+                            ("staged", "Being imported"),
                         ],
                         default="active",
                         max_length=9,

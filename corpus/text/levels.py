@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from accounts.wording import gettext as _
@@ -65,7 +65,7 @@ def suggest_level(text: str, language_tag: str = "") -> str:
 
 
 def suggest_pairings(
-    pairs: Sequence[tuple[str, str]], pairings: Sequence[tuple[str, str]]
+    pairs: Iterable[tuple[str, str]], pairings: Sequence[tuple[str, str]]
 ) -> list[int]:
     """For each pair of texts, the index of its likeliest pairing.
 
@@ -79,7 +79,7 @@ def suggest_pairings(
         first, second = suggest_level(text1), suggest_level(text2)
         best = min(options, key=costs.__getitem__)
         changed = costs[best] + _BLOCK_COST
-        came_from.append([option if costs[option] <= changed else best for option in options])
+        came_from.append(tuple(option if costs[option] <= changed else best for option in options))
         costs = [
             min(cost, changed) + (first != level1) + (second != level2)
             for cost, (level1, level2) in zip(costs, pairings, strict=True)

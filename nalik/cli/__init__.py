@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from accounts.errors import InputError
+from accounts.errors import InputError, disk_problem
 from nalik import __version__
-from nalik.cli import collecting, files, models, projects, releasing, serving
+from nalik.cli import collecting, files, models, operating, people, projects, releasing, serving
 
 
 class _Commands(click.Group):
@@ -20,12 +20,14 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
         except BrokenPipeError:
             raise
-        except OSError as error:
-            where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-            raise click.ClickException(f"{where}{error.strerror or error}.") from None
         except Exception as error:
+            if problem := disk_problem(error):
+                raise click.ClickException(problem) from None
+            if isinstance(error, OSError):
+                where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+                raise click.ClickException(f"{where}{error.strerror or error}.") from None
             database = sys.modules.get("django.db")
-            if database and isinstance(error, database.DatabaseError):
+            if database and isinstance(error, database.Error):
                 raise click.ClickException(f"The database failed: {error}") from None
             raise
 
@@ -48,12 +50,19 @@ for _command in (
     files.extract,
     files.classify,
     projects.import_files,
-    projects.user,
+    people.user,
     collecting.crawl,
     collecting.collect,
     projects.report,
     projects.export,
     releasing.release,
     releasing.fetch,
+    operating.backup,
+    operating.restore,
+    operating.migrate,
+    operating.web,
+    operating.worker,
+    operating.beat,
+    operating.health,
 ):
     main.add_command(_command)

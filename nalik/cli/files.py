@@ -76,7 +76,7 @@ def classify(language: str, reasons: bool) -> None:
     from corpus.text import levels
 
     source = Source.of_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), Path("standard input"))
-    for number, line in enumerate(source.lines[:-1] if source.lines[-1] == "" else source.lines, 1):
+    for number, line in enumerate(source.lines(), 1):
         if len(line) > MAX_TEXT_LENGTH:
             raise source.error(number, f"a text is over {MAX_TEXT_LENGTH:,} characters.")
         typing = levels.classify(line, language)

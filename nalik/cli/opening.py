@@ -1,7 +1,7 @@
 """Open a project for a command, loading Django only then."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from corpus.scales import Design
@@ -20,14 +20,27 @@ def existing(slug: str) -> "Access":
 
 
 @contextmanager
-def new_or_existing(slug: str, design: Design | None = None) -> Iterator["Access"]:
-    """In one transaction, so that refused input leaves no empty project behind."""
+def new_or_existing(
+    slug: str, design: Design | None = None, *, is_long: bool = False
+) -> Iterator["Access"]:
+    """Refused input leaves no empty project behind. Long work gets no transaction around it."""
     from nalik.startup import open_database
 
     open_database()
-    from django.db import transaction
+    from django.db import DatabaseError, transaction
 
+    from corpus.models import Project
     from corpus.projects import open_or_create_project
 
-    with transaction.atomic():
-        yield open_or_create_project(slug, design)
+    if not is_long:
+        with transaction.atomic():
+            yield open_or_create_project(slug, design)
+        return
+    is_new = not Project.objects.filter(slug=slug).exists()
+    access = open_or_create_project(slug, design)
+    try:
+        yield access
+    except BaseException:
+        with suppress(DatabaseError):
+            Project.objects.filter(slug=slug if is_new else None, pairs=None, texts=None).delete()
+        raise

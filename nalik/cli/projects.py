@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from corpus.formats import WRITABLE, read_files, semeval
+from corpus.formats.table import is_large
 from corpus.scales import PRESETS, Design, Scale
 from nalik.cli import options
 from nalik.cli.opening import existing, new_or_existing
 from nalik.cli.output import print_agreement, print_json, print_notes, write_file
-from nalik.home import site_address
 
 
 @click.command("import")
@@ -38,7 +38,7 @@ def import_files(
     design = PRESETS[preset] if preset else None
     if scale:
         design = Design(design.pairings if design else (), Scale(*scale))
-    with new_or_existing(slug, design) as access:
+    with new_or_existing(slug, design, is_long=is_large(tables)) as access:
         from releases.importing import import_tables
 
         imported = import_tables(access, tables=tables, pairing=pairing)
@@ -50,32 +50,6 @@ def import_files(
         click.echo(f"  {name}: {count:,}")
     click.echo(f"New scores: {imported.new_scores:,}, on the scale {access.project.scale}")
     print_notes(imported.notes)
-
-
-@click.group()
-def user() -> None:
-    """Manage the people in a project."""
-
-
-@user.command("add")
-@click.argument("name")
-@options.project
-@click.option("--role", type=click.Choice(["annotator", "lead"]), default="annotator")
-@options.as_json
-def add_user(name: str, slug: str, role: str, as_json: bool) -> None:
-    """Add a person, and print an API token and a link that sets their password."""
-    with new_or_existing(slug) as access:
-        from accounts.actions import find_or_create_user, issue_password_link
-        from accounts.models import ApiToken
-        from annotation.team import enrol
-
-        person = find_or_create_user(name=name)
-        enrol(access, name=name, role=role, user=person)
-        token, link = ApiToken.issue(user=person), site_address() + issue_password_link(user=person)
-    if as_json:
-        print_json({"token": token, "invite_url": link})
-    else:
-        click.echo(f"One-time link: {link}\nAPI token: {token}")
 
 
 @click.command()

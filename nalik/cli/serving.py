@@ -9,10 +9,20 @@ import webbrowser
 import click
 
 from accounts.errors import InputError
-from corpus.formats.table import MAX_FILE_BYTES
+from corpus.formats.table import MAX_REQUEST_BYTES
 from nalik.home import DEFAULT_PORT, home, remember_address, site_address
 
 LOOPBACK = "127.0.0.1"
+
+
+def owner_link() -> tuple[str, str]:
+    """Where to go first, and what to say of it while the site has no owner."""
+    from accounts.actions import has_owner, issue_password_link
+
+    if has_owner():
+        return site_address(), ""
+    link = site_address() + issue_password_link(user=None)
+    return link, f"\nSet the first lead's password at this one-time link:\n{link}"
 
 
 @click.command()
@@ -40,19 +50,18 @@ def serve(port: int, host: str, no_browser: bool, allow_private: bool) -> None:
     open_database()
     from django.urls import reverse
 
-    from accounts.actions import has_owner, issue_password_link
     from nalik.wsgi import application
 
     reverse("home")  # Loads every view now, so that the first visitor does not wait for it.
     server = waitress.create_server(
-        application, sockets=[listener], threads=8, max_request_body_size=MAX_FILE_BYTES + 1024**2
+        application,
+        sockets=[listener],
+        threads=8,
+        max_request_body_size=MAX_REQUEST_BYTES,
+        url_scheme=site_address().partition(":")[0],
     )
-    address = site_address()
-    greeting = f"Nalik is at {address}, with its data in {home()}. Ctrl+C stops it."
-    if not has_owner():
-        address += issue_password_link(user=None)
-        greeting += f"\nSet the first lead's password at this one-time link:\n{address}"
-    click.echo(greeting)
+    address, hint = owner_link()
+    click.echo(f"Nalik is at {site_address()}, with its data in {home()}. Ctrl+C stops it.{hint}")
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -3,6 +3,7 @@
 import re
 
 import krippendorff
+import pytest
 from playwright.sync_api import expect
 from scipy import stats
 
@@ -55,7 +56,9 @@ def score_all(page, scores):
     assert page.evaluate("window.isSamePage")
 
 
-def test_the_whole_workflow(nalik, new_page, website, file):
+@pytest.mark.parametrize("served_by", ["nalik", "stack"])
+def test_the_whole_workflow(request, served_by, new_page, website, file):
+    nalik = request.getfixturevalue(served_by)
     site = website(news.public_pages() if PUBLIC.is_dir() else news.own_pages())
     lead = new_page()
     lead.goto(re.search(r"http\S+/welcome/\S+", nalik.serve("--allow-private"))[0])

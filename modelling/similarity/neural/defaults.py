@@ -10,8 +10,11 @@ from modelling.similarity.interface import PRESETS, Settings
 from modelling.similarity.neural.vectors import frozen
 
 ENGLISH = "sentence-transformers/all-mpnet-base-v2"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-SECOND_MULTILINGUAL = "sentence-transformers/LaBSE"
+MULTILINGUAL = (
+    "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+    "sentence-transformers/LaBSE",
+)
+SMALL_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def name_networks(model: str, settings: Settings, texts: Sequence[str], notes: list[str]) -> str:
@@ -25,10 +28,11 @@ def name_networks(model: str, settings: Settings, texts: Sequence[str], notes: l
         )
     if (settings.language or guess_language(texts)).startswith("en"):
         return ENGLISH
-    frozen(MULTILINGUAL)
     try:
-        frozen(SECOND_MULTILINGUAL)
+        for name in MULTILINGUAL:
+            frozen(name)
     except InputError as error:
-        notes.append(_("Only the first of the two usual encoders was used.") + f" {error}")
-        return MULTILINGUAL
-    return f"{MULTILINGUAL},{SECOND_MULTILINGUAL}"
+        # Some mirrors of the hub hold only small networks.
+        notes.append(_("A smaller encoder stood in for the usual two.") + f" {error}")
+        return SMALL_MULTILINGUAL
+    return ",".join(MULTILINGUAL)

@@ -36,7 +36,7 @@ class Encoder:
                 lambda share: self._watch((number + share) / len(self._names)),  # noqa: B023
             )
             features.append(np.array([each.features(self._lexical) for each in found]))
-            vectors.append(np.array([each.wholes[:, 0] for each in found], np.float16))
+            vectors.append(np.array([each.vectors for each in found], np.float16))
         return np.hstack(features), vectors
 
     def fit(self, pairs: Sequence[TextPair], gold: Sequence[float]) -> Self:

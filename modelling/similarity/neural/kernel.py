@@ -27,11 +27,16 @@ def _kernel(arrays: Arrays, features: Floats, vectors: list[Floats]) -> Floats:
         gaps = (new[:, 0] - new[:, 1]) @ (old[:, 0] - old[:, 1]).T
         topics = (new[:, 0] @ old[:, 0].T) * (new[:, 1] @ old[:, 1].T)
         kernel += (0.1 * gaps**2 + 0.05 * gaps + 0.05 * topics) / len(vectors)
+        # Or where a text leaves the same things unsaid.
+        for side in (2, 3):
+            ours, theirs = (each[:, side] - old[:, side].mean(axis=0) for each in (new, old))
+            spread = max((theirs**2).sum(axis=1).mean(), 1e-6)
+            kernel += 0.03 * ours @ theirs.T / spread / len(vectors)
     return np.asarray(kernel)
 
 
 def fit(features: Floats, vectors: list[Floats], gold: Floats, seed: int) -> Arrays:
-    """`vectors` has an array for each encoder, by pair, text and dimension."""
+    """`vectors` has an array for each encoder, of each pair's `Match.vectors`."""
     kept = sample(len(gold), seed)
     rows, vectors = features[kept], [each[kept] for each in vectors]
     spread = rows.std(axis=0)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
+from torch.nn.functional import normalize
 
 from corpus.text.folding import fold
 from modelling.similarity.alignment import WORD
@@ -28,6 +29,8 @@ class _Side:
     best: Floats
     salience: Floats
     quantiles: Floats
+    # What this text says and the other does not: its words, weighted by how poorly they match.
+    unsaid: Floats
 
     def features(self, rarities: Floats) -> Floats:
         best, missed = self.best, (1 - self.best).clip(0)
@@ -53,6 +56,10 @@ class Match:
     # By text, way of pooling and dimension.
     wholes: Floats
 
+    @property
+    def vectors(self) -> Floats:
+        return np.stack([*self.wholes[:, 0], *(side.unsaid for side in self.sides)])
+
     def features(self, lexical: Features) -> Floats:
         by_side = (side.features(lexical.rarities(side.words)) for side in self.sides)
         return np.concatenate([*by_side, (self.wholes[0] * self.wholes[1]).sum(axis=-1)])
@@ -63,9 +70,11 @@ def _side(text: str, encoded: Encoded, similarities: Floats) -> _Side:
     words = [fold(word) for word in WORD.findall(text)[:count]]
     best = similarities.max(axis=2, initial=0)
     salience = encoded.words.float().square().sum(dim=-1).numpy() + 1e-6
+    directions = normalize(encoded.words[-2].float(), dim=-1).numpy()
+    unsaid = (1 - best[-2]) @ directions / (count or 1)
     if not count:
         words, best, salience = [""], np.zeros((layers, 1)), np.ones((layers, 1))
-    return _Side(words, best, salience, np.quantile(best, [0.1, 0.5, 0.9], axis=1))
+    return _Side(words, best, salience, np.quantile(best, [0.1, 0.5, 0.9], axis=1), unsaid)
 
 
 def _match(pair: TextPair, first: Encoded, second: Encoded) -> Match:
@@ -74,7 +83,7 @@ def _match(pair: TextPair, first: Encoded, second: Encoded) -> Match:
     return Match(sides, np.stack([first.whole, second.whole]))
 
 
-_cache: LRUCache[tuple[str, TextPair], Match] = LRUCache(40_000)
+_cache: LRUCache[tuple[str, TextPair], Match] = LRUCache(25_000)
 _lock = threading.Lock()
 
 

@@ -1,0 +1,78 @@
+"""Back up while people work."""
+
+import json
+import os
+import sqlite3
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory
+
+from django.core.files.storage import default_storage
+from django.db import connection, connections, transaction
+from django.utils import timezone
+
+from accounts.errors import InputError
+from nalik import __version__
+from nalik.backup import DATABASE, FILES, FORMAT, MANIFEST
+from nalik.backup.databases import Schema, copy_tables, sqlite_file
+
+
+def back_up(path: Path) -> None:
+    """An earlier backup at `path` is replaced only by a whole one."""
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}.")
+    if path.exists() and not (path.is_file() and (_is_backup(path) or not path.stat().st_size)):
+        raise InputError(f"{path} exists and is not a backup, so it is not written over.")
+    with TemporaryDirectory(dir=path.parent, prefix=".nalik-backup-") as folder:
+        snapshot, partial = Path(folder, DATABASE), Path(folder, "backup.zip")
+        _snapshot(snapshot)
+        manifest = {"format": FORMAT, "nalik": __version__, "made": timezone.now().isoformat()}
+        with partial.open("wb") as file:
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+                archive.writestr(MANIFEST, json.dumps(manifest))
+                archive.write(snapshot, DATABASE)
+                # After the snapshot: a file is stored before its row is, and never changes.
+                for name in _stored_names(""):
+                    with (
+                        suppress(FileNotFoundError),
+                        default_storage.open(name) as stored,
+                        archive.open(FILES + name, "w", force_zip64=True) as entry,
+                    ):
+                        copyfileobj(stored, entry)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.chmod(0o600)
+        partial.replace(path)
+
+
+def _is_backup(path: Path) -> bool:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return MANIFEST in archive.namelist()
+    return False
+
+
+def _snapshot(path: Path) -> None:
+    if connection.vendor == "sqlite":
+        connection.ensure_connection()
+        with connection.wrap_database_errors, closing(sqlite3.connect(path)) as copy:
+            connection.connection.backup(copy)
+            copy.executescript("PRAGMA journal_mode=DELETE; PRAGMA secure_delete=ON")
+            if "django_session" in connection.introspection.table_names():
+                copy.executescript("DELETE FROM django_session")
+        return
+    with sqlite_file(path) as target, transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        Schema(target).migrate(Schema(connections["default"]).applied)
+        copy_tables(connections["default"], target)
+
+
+def _stored_names(folder: str) -> Iterator[str]:
+    with suppress(FileNotFoundError):
+        folders, names = default_storage.listdir(folder)
+        yield from (folder + name for name in names)
+        # An upload that waits for its preview belongs to a login.
+        for each in sorted(set(folders) - {"pending"}):
+            yield from _stored_names(f"{folder}{each}/")

@@ -1,0 +1,118 @@
+"""Commands for whoever runs a site: its separate processes, its health and its backups."""
+
+import os
+import socket
+import sys
+from pathlib import Path
+
+import click
+
+from accounts.errors import InputError
+from nalik.cli import options
+from nalik.cli.serving import owner_link
+from nalik.home import DEFAULT_PORT, home, site_address
+
+# How many jobs a worker runs at once. Training takes every core by itself.
+_QUEUES = {"crawls": 4, "training": 1, "upkeep": 1}
+
+
+def _open_with_broker() -> None:
+    if not os.environ.get("REDIS_URL"):
+        raise InputError("Set REDIS_URL. Without it, `nalik serve` runs the jobs itself.")
+    from nalik.startup import open_database
+
+    open_database()
+
+
+def _become(module: str, *arguments: str) -> None:
+    sys.stdout.flush()
+    # -P keeps the working folder, which may hold anything, out of the import path.
+    os.execv(sys.executable, [sys.executable, "-P", "-m", module, *arguments])
+
+
+@click.command()
+def migrate() -> None:
+    """Create or upgrade the database. An upgrade backs up first."""
+    from nalik.startup import open_database
+
+    open_database()
+    click.echo(f"The database is up to date.{owner_link()[1]}")
+
+
+@click.command()
+@click.option("--bind", default=f"127.0.0.1:{DEFAULT_PORT}", envvar="NALIK_BIND", show_default=True)
+@click.option("--workers", type=click.IntRange(1), default=2, envvar="NALIK_WEB_WORKERS")
+def web(bind: str, workers: int) -> None:
+    """Run the site in gunicorn, with its jobs left to `nalik worker`."""
+    _open_with_broker()
+    click.echo(f"Nalik is at {site_address()}.")
+    _become("gunicorn", "nalik.wsgi", f"--bind={bind}", f"--workers={workers}", "--threads=8")
+
+
+@click.command()
+@click.argument("queue", type=click.Choice(_QUEUES))
+@click.option("--concurrency", type=click.IntRange(1), help="How many jobs run at once.")
+def worker(queue: str, concurrency: int | None) -> None:
+    """Run one queue's jobs."""
+    _open_with_broker()
+    _become(
+        "celery", "--app=nalik.celery", "--quiet", "worker", f"--queues={queue}",
+        f"--hostname={queue}@{socket.gethostname()}", "--pool=threads",
+        f"--concurrency={concurrency or _QUEUES[queue]}", "--without-mingle", "--without-gossip",
+    )  # fmt: skip
+
+
+@click.command()
+def beat() -> None:
+    """Ask, every few seconds, for abandoned jobs and due crawls to be queued. Run one."""
+    _open_with_broker()
+    _become("celery", "--app=nalik.celery", "--quiet", "beat", f"--schedule={home() / 'beat'}")
+
+
+@click.command()
+@click.option("--worker", "queue", type=click.Choice(_QUEUES), help="This machine's worker too.")
+def health(queue: str | None) -> None:
+    """Fail unless the database and the broker answer."""
+    from nalik.startup import load_django
+
+    load_django()
+    from django.db import connection
+    from kombu.exceptions import OperationalError
+
+    from nalik.celery import app
+
+    connection.ensure_connection()
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+        if queue and not app.control.ping([f"{queue}@{socket.gethostname()}"], timeout=5):
+            raise InputError(f"The {queue} worker does not answer.")
+    except OperationalError as error:
+        raise InputError(f"The broker does not answer: {error}") from None
+    click.echo("ok")
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+def backup(path: Path) -> None:
+    """Write everything to one file. People can go on scoring."""
+    from nalik.startup import open_database
+
+    open_database()
+    from nalik.backup.making import back_up
+
+    back_up(path)
+    click.echo(f"Everything is backed up in {path}.")
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=options.FILE)
+def restore(path: Path) -> None:
+    """Bring a backup into an empty home or database, SQLite or PostgreSQL."""
+    from nalik.startup import open_database
+
+    open_database()
+    from nalik.backup import restoring
+
+    restoring.restore(path)
+    click.echo(f"Everything in {path} is restored.")

@@ -1,0 +1,220 @@
+"""Write an import's new pairs in batches that nothing shows, and then show them all at once.
+
+SQLite has one writer, so annotators save their scores between the batches.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import DatabaseError, connection, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from filelock import FileLock, Timeout
+
+from accounts.errors import InputError
+from annotation.dealing import Dealer
+from annotation.models import Assignment, random_id
+from corpus.bulk import in_batches, insert_rows, update_rows
+from corpus.formats import Row
+from corpus.formats.spool import batches
+from corpus.models import Pair, Pairing, Project, Round, Text
+from corpus.pairs import free_keys
+from corpus.text.folding import fingerprint, fold
+from releases.outcome import Remarks
+
+_ROWS_A_COMMIT = 30_000
+_MOST_PAIRS_A_COMMIT = 2500
+_PAIR_COLUMNS = (
+    "key", "pairing_id", "genre", "text1", "text2", "given_gold", "adjudicated", "repeats_text",
+)  # fmt: skip
+_TEXT_COLUMNS = ("content", "folded", "fingerprint", "level", "side", "pair_id")
+
+
+@contextmanager
+def sole_import(project: Project, *, is_large: bool) -> Iterator[None]:
+    """One import at a time. Only a large one on SQLite is more than one transaction."""
+    if connection.vendor != "sqlite":
+        with transaction.atomic():
+            project.lock()
+            yield
+        return
+    lock = FileLock(f"{connection.settings_dict['NAME']}.import-{project.pk}")
+    if is_large and not connection.in_atomic_block:
+        with lock:
+            _discard_staged(project)
+            try:
+                yield
+            except BaseException:
+                # On a full disk this may fail too. The rows stay unseen until the next import.
+                with suppress(DatabaseError):
+                    _discard_staged(project)
+                raise
+        return
+    try:
+        with transaction.atomic(), lock.acquire(blocking=False):
+            _discard_staged(project)
+            yield
+    except Timeout:
+        raise InputError(_("Another import is running. Try again when it is done.")) from None
+
+
+def _discard_staged(project: Project) -> None:
+    for batch in in_batches(project.pairs.filter(state=Pair.State.STAGED).values_list("pk")):
+        ids = [pk for (pk,) in batch]
+        with transaction.atomic():
+            Assignment.objects.filter(pair__in=ids).delete()
+            Text.objects.filter(pair__in=ids).delete()
+            Pair.objects.filter(pk__in=ids).delete()
+
+
+def answers_in(row: Row) -> Iterator[tuple[str, str, float | None]]:
+    """Each annotator's name, state and score."""
+    yield from ((name, "scored", value) for name, value in row.scores.items())
+    yield from ((name, "skipped", None) for name in set(row.skipped_by) - row.scores.keys())
+
+
+@dataclass
+class _Side:
+    content: str
+    folded: str
+    mark: str
+    level: str
+    number: int
+
+
+class Staging:
+    """With no round it writes nothing, and only finds what it would remark on."""
+
+    def __init__(
+        self,
+        project: Project,
+        round_: Round | None,
+        pairings: dict[str, Pairing],
+        members: dict[str, int],
+        file_keys: set[str],
+        remarks: Remarks,
+    ) -> None:
+        self.project, self.round, self.remarks = project, round_, remarks
+        self.dealer = Dealer(round_) if round_ else None
+        self.pairs: Counter[str] = Counter()
+        self.scores = 0
+        self._pairings, self._members = pairings, members
+        self._free_keys = (key for key in free_keys(project) if key not in file_keys)
+        self._taken_keys: set[str] = set()
+        self._last_id = 0
+        # Texts of the pool stay free until the end: by fingerprint, the id, pair, side and level.
+        self._claims: dict[str, tuple[int, int, int, str]] = {}
+        self._previewed: set[str] = set()
+        self._remark_on = {
+            "gold": _("the gold is not the mean of the scores, and was kept as an adjudication"),
+            "text": _("a text is used again; the pair is kept"),
+            "key": _("another pair has this id, so this one got a new id"),
+            "tab": _(
+                "a text holds a tab or line break, which tab-separated exports write as a space"
+            ),
+        }
+
+    def add(self, rows: Iterator[Row]) -> None:
+        people = len(self._members) + (len(self.dealer.members) if self.dealer else 0)
+        self._new_ids()
+        for batch in batches(rows, min(_MOST_PAIRS_A_COMMIT, _ROWS_A_COMMIT // (3 + people))):
+            # Outside the transaction, which is when the others get their turn.
+            sides = list(map(self._sides, batch))
+            if self.round is None:
+                self._add_batch(batch, sides)
+                continue
+            with transaction.atomic():
+                self._add_batch(batch, sides)
+
+    def _sides(self, row: Row) -> list[_Side]:
+        pairing = self._pairings[row.pairing]
+        given = ((row.text1, pairing.level1, 1), (row.text2, pairing.level2, 2))
+        return [_Side(text, f := fold(text), fingerprint(f), level, n) for text, level, n in given]
+
+    def _new_ids(self) -> dict[str, int]:
+        """Of the pairs that anyone has added since the last look, by key."""
+        found = self.project.pairs.filter(pk__gt=self._last_id).values_list("key", "pk")
+        ids = dict(found.order_by("pk"))
+        self._taken_keys.update(ids)
+        self._last_id = max(ids.values(), default=self._last_id)
+        return ids
+
+    def _key_for(self, row: Row) -> str:
+        key = row.key
+        while not key or key in self._taken_keys:
+            key = next(self._free_keys)
+        self._taken_keys.add(key)
+        return key
+
+    def _add_batch(self, rows: list[Row], sides: list[list[_Side]]) -> None:
+        self._new_ids()
+        known = self.project.texts.filter(fingerprint__in=[s.mark for both in sides for s in both])
+        pool = {
+            mark: (pk, side) for mark, pk, side in known.values_list("fingerprint", "pk", "side")
+        }
+        used = self._previewed if self.round is None else set()
+        used.update(mark for mark, (_pk, side) in pool.items() if side or mark in self._claims)
+        pairs: list[tuple[Any, ...]] = []
+        fresh = []
+        for row, both in zip(rows, sides, strict=True):
+            key, repeats = self._key_for(row), False
+            for side in both:
+                if side.mark in used:
+                    repeats = True
+                else:
+                    used.add(side.mark)
+                    fresh.append((key, side))
+            gold = (None, row.given_gold) if row.scores else (row.given_gold, None)
+            pairing = self._pairings[row.pairing]
+            pairs.append((key, pairing.pk, row.genre, row.text1, row.text2, *gold, repeats))
+            self.pairs[pairing.name] += 1
+            self.scores += len(row.scores)
+            self._remark(row, gold=gold[1] is not None, text=repeats, key=row.key not in ("", key))
+        if self.round is None:
+            return
+        place = {"project_id": self.project.pk, "round_id": self.round.pk}
+        insert_rows(Pair, _PAIR_COLUMNS, pairs, shared=place | {"state": Pair.State.STAGED})
+        ids, texts = self._new_ids(), []
+        for key, each in fresh:
+            if each.mark in pool:
+                self._claims[each.mark] = pool[each.mark][0], ids[key], each.number, each.level
+            else:
+                texts.append(
+                    (each.content, each.folded, each.mark, each.level, each.number, ids[key])
+                )
+        insert_rows(Text, _TEXT_COLUMNS, texts, shared=place)
+        self._assign([ids[pair[0]] for pair in pairs], rows)
+
+    def _remark(self, row: Row, **applies: bool) -> None:
+        applies["tab"] = any(sign in row.text1 or sign in row.text2 for sign in "\t\r\n")
+        for name in filter(applies.get, applies):
+            self.remarks.add(self._remark_on[name], row)
+
+    def _assign(self, pair_ids: Sequence[int], rows: Sequence[Row]) -> None:
+        assert self.dealer
+        answers = [
+            (random_id(), pair_id, self._members[name], state, value)
+            for pair_id, row in zip(pair_ids, rows, strict=True)
+            for name, state, value in answers_in(row)
+        ]
+        shared = {"answered_at": timezone.now(), "is_withdrawn": True}
+        columns = ("id", "pair_id", "member_id", "state", "value")
+        insert_rows(Assignment, columns, answers, shared=shared)
+        self.dealer.deal(pair_ids, {each[1:3] for each in answers}, is_withdrawn=True)
+
+    def show(self) -> None:
+        """Call in a transaction that holds the project's lock."""
+        staged = self.project.pairs.filter(state=Pair.State.STAGED)
+        for claims in batches(self._claims.values(), _MOST_PAIRS_A_COMMIT):
+            texts = Text.objects.filter(pk__in=[each[0] for each in claims], side=None)
+            free = set(texts.values_list("pk", flat=True))
+            late = [pair_id for pk, pair_id, *_rest in claims if pk not in free]
+            Pair.objects.filter(pk__in=late).update(repeats_text=True)
+            update_rows(Text, ("pair_id", "side", "level"), (c for c in claims if c[0] in free))
+        if self.dealer and self.dealer.members:
+            hidden = Assignment.objects.filter(pair__in=staged, member__in=self.dealer.members)
+            hidden.update(is_withdrawn=False)
+        staged.update(state=Pair.State.ACTIVE)

@@ -1,0 +1,13 @@
+import pytest
+
+from tests.servers import Nalik
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def site(request, tmp_path):
+    """`nalik serve` on SQLite, or the production commands on PostgreSQL and Redis."""
+    if request.param == "postgresql":
+        yield request.getfixturevalue("stack")
+    else:
+        yield (nalik := Nalik(tmp_path))
+        nalik.kill()

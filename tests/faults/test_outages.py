@@ -1,0 +1,75 @@
+"""A crawl and the scoring, while parts of the production stack die."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.crawls import held_at
+from tests.faults.scorers import Scorers
+from tests.news import own_pages
+from tests.servers import wait_until
+
+_ENQUEUE = """
+import sys
+from nalik.cli.opening import existing
+access = existing("p")
+from jobs.actions import enqueue
+from scraping.sources import create_crawl
+options = {"delay": 0, "allow_private": True, "contact": "lab@example.org"}
+enqueue(create_crawl(access, urls=[sys.argv[1]], **options).job)
+"""
+
+
+@pytest.fixture
+def scorers(stack):
+    scorers = Scorers(stack, people=3, pairs=2000, pause=0.1)
+    stack.serve(only=["web", "crawls", "upkeep", "beat"])
+    return scorers
+
+
+def enqueue_crawl(stack, site):
+    subprocess.run([sys.executable, "-c", _ENQUEUE, site.url], env=stack.environment, check=True)
+
+
+def finishes_once(stack, site):
+    wait_until(lambda: stack.query("SELECT state FROM jobs_job") == [("done",)], 120)
+    assert stack.query("SELECT count(*), count(DISTINCT headline) FROM corpus_report") == [(6, 6)]
+    assert stack.query("SELECT new_reports FROM scraping_crawl") == [(6,)]
+    assert site.requested.count("/frost1") == 1
+
+
+@pytest.mark.parametrize("victim", ["worker", "postgres"])
+def test_a_job_survives_a_crash_in_its_middle(stack, scorers, website, victim):
+    pages = own_pages(6)
+    release, site = held_at(pages, "/harvest"), website(pages)
+    with scorers:
+        enqueue_crawl(stack, site)
+        wait_until(lambda: stack.query("SELECT count(*) FROM corpus_report") == [(5,)], 90)
+        if victim == "worker":
+            stack.kill("crawls")
+            stack.start("crawls")
+        else:
+            stack.postgres.crash()
+            wait_until(lambda: scorers.failures[503])
+            stack.postgres.start()
+        release.set()
+        finishes_once(stack, site)
+        scorers.wait_for(3)
+    assert set(scorers.failures) <= ({503} if victim == "postgres" else set())
+    scorers.check_nothing_lost_or_doubled()
+
+
+def test_scoring_goes_on_without_redis_and_jobs_wait_for_it(stack, scorers, website):
+    site = website(own_pages(6))
+    with scorers:
+        wait_until(lambda: stack.run("health", "--worker", "crawls").returncode == 0, 90)
+        stack.redis.crash()
+        enqueue_crawl(stack, site)
+        scorers.wait_for(20)
+        assert "broker does not answer" in stack.run("health").stderr
+        assert stack.query("SELECT state FROM jobs_job") == [("queued",)]
+        stack.redis.start()
+        finishes_once(stack, site)
+    assert not scorers.failures
+    scorers.check_nothing_lost_or_doubled()
