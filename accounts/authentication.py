@@ -6,25 +6,8 @@ from axes.utils import reset
 from django.contrib.auth import login
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.utils.translation import gettext as _
-from drf_spectacular.authentication import TokenScheme
-from rest_framework.authentication import TokenAuthentication
-from rest_framework.exceptions import AuthenticationFailed
 
-from accounts.models import ApiToken, User, digest
-
-
-class HashedTokenAuthentication(TokenAuthentication):
-    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
-        tokens = ApiToken.objects.select_related("user")
-        token = tokens.filter(digest=digest(key), user__is_active=True).first()
-        if token is None:
-            raise AuthenticationFailed(_("This token is unknown or has been revoked."))
-        return token.user, token
-
-
-class HashedTokenScheme(TokenScheme):
-    target_class = HashedTokenAuthentication  # type: ignore[assignment]
+from accounts.models import User
 
 
 class LoginRequired(LoginRequiredMiddleware):

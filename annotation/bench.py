@@ -17,8 +17,9 @@ from corpus.access import Access
 from corpus.curating import levels_of, trim_points
 from corpus.forms import PairingField
 from corpus.likeness import likeness_to
-from corpus.models import Pair, Pairing, Text
-from corpus.search import search
+from corpus.models import DISCARDED, FREE, Pair, Pairing, Text
+from corpus.pool import outlets_of
+from corpus.search import newest
 from corpus.templatetags.figures import term
 from corpus.text.levels import RULES, Typing, classify
 
@@ -50,7 +51,7 @@ class BenchForm(forms.Form):
     def __init__(self, access: Access, data: QueryDict) -> None:
         super().__init__(data)
         project = access.project
-        outlets = project.reports.order_by("outlet").values_list("outlet", flat=True).distinct()
+        outlets = outlets_of(project)
         fields: dict[str, Any] = self.fields
         fields["level"].choices = [("", _("Any")), *((e, term(e)) for e in levels_of(project))]
         fields["outlet"].choices = [("", _("Any")), *((name, name) for name in outlets)]
@@ -155,8 +156,8 @@ class Bench:
         texts = self._filtered()
         if not self.is_suggesting:
             start = (self.page - 1) * PAGE_SIZE
-            found = search(texts, self.chosen.get("q", "")).select_related("report").order_by("-pk")
-            shown = list(found[start : start + PAGE_SIZE + 1])
+            found = newest(texts, self.chosen.get("q", ""), start + PAGE_SIZE + 1)
+            shown = list(found.select_related("report")[start : start + PAGE_SIZE + 1])
             return [Shelf("", shown[:PAGE_SIZE], has_more=len(shown) > PAGE_SIZE)]
         assert self.anchor
         level = self.pairing.level2 if self.first else self.pairing.level1
@@ -177,10 +178,9 @@ class Bench:
         return [Shelf("", offered)]
 
     def _filtered(self) -> QuerySet[Text]:
-        shown = {
-            "used": Q(side__isnull=False),
-            "out": Q(side=None) & ~Q(discard_reason=""),
-        }.get(self.chosen.get("show", ""), Q(side=None, discard_reason=""))
+        shown = {"used": Q(side__isnull=False), "out": DISCARDED}.get(
+            self.chosen.get("show", ""), FREE
+        )
         lookups = {
             "level": "level",
             "outlet": "report__outlet",

@@ -13,7 +13,7 @@ from accounts.errors import InputError
 from annotation.calibration import PAIRS_PER_SCORE
 from annotation.dealing import Dealer
 from annotation.guidelines import current_guideline
-from annotation.models import Assignment, Draft
+from annotation.models import Assignment, Draft, DraftQuerySet
 from annotation.practice import require_practised
 from annotation.rounds import open_round, scoring_round
 from corpus.access import Access
@@ -113,19 +113,17 @@ class Bar:
     is_shortest: bool = False
 
 
-def own_drafts(access: Access, calibration: Round | None) -> QuerySet[Draft]:
+def own_drafts(access: Access, calibration: Round | None) -> DraftQuerySet:
     """What the member has built in that calibration round or, with none, for the corpus."""
-    drafts = Draft.objects.filter(builder=access.member, pair__project=access.project)
-    drafts = drafts.filter(pair__state=Pair.State.ACTIVE)
-    if calibration:
-        return drafts.filter(pair__round=calibration)
-    return drafts.filter(pair__round__kind=Round.Kind.SCORING)
+    where = {"round": calibration} if calibration else {"round__kind": Round.Kind.SCORING}
+    drafts = Draft.objects.filter(builder=access.member)
+    return drafts.of_pairs(project=access.project, state=Pair.State.ACTIVE, **where)
 
 
 def quota_bars(access: Access, pairing: Pairing, calibration: Round | None) -> list[Bar]:
     """The member's pairs by initial score, against an even spread of their quota."""
     scale = access.project.scale
-    drafts = own_drafts(access, calibration).filter(pair__pairing=pairing)
+    drafts = own_drafts(access, calibration).of_pairs(pairing=pairing)
     scores = drafts.exclude(verdict=Draft.Verdict.RETURNED).values_list(
         "initial_score", "agreed_score"
     )

@@ -13,10 +13,8 @@ PAIRS_PER_SCORE = 5
 
 
 def _submitted(project: Project) -> QuerySet[Draft]:
-    return Draft.objects.filter(
-        pair__project=project,
-        pair__round__kind=Round.Kind.CALIBRATION,
-        pair__state=Pair.State.ACTIVE,
+    return Draft.objects.of_pairs(
+        project=project, round__kind=Round.Kind.CALIBRATION, state=Pair.State.ACTIVE
     ).select_related("pair__pairing", "pair__round", "builder")
 
 

@@ -1,7 +1,7 @@
 import secrets
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from corpus.models import Member, Pair, Project
@@ -34,6 +34,12 @@ class Guideline(models.Model):
         return f"version {self.version}"
 
 
+class DraftQuerySet(models.QuerySet["Draft"]):
+    def of_pairs(self, **lookups: object) -> "DraftQuerySet":
+        """Not a join, which SQLite would start from a project's many imported pairs."""
+        return self.filter(Exists(Pair.objects.filter(pk=OuterRef("pair"), **lookups)))
+
+
 class Draft(models.Model):
     """How a pair was built. Never shown while scoring."""
 
@@ -53,6 +59,8 @@ class Draft(models.Model):
     verdict = models.CharField(max_length=8, choices=Verdict, default=Verdict.WAITING)
     agreed_score = models.FloatField(null=True)
     feedback = models.TextField(blank=True)
+
+    objects = DraftQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"pair {self.pair_id} by {self.builder}"
@@ -94,7 +102,17 @@ class Assignment(models.Model):
                 name="value_only_when_scored",
             ),
         ]
-        indexes = [models.Index(fields=["member", "state", "id"], name="assignment_queue")]
+        indexes = [
+            models.Index(fields=["member", "state"], name="assignment_states"),
+            models.Index(
+                fields=["member", "state", "id"],
+                condition=Q(is_withdrawn=False),
+                name="assignment_queue",
+            ),
+            models.Index(fields=["member", "id"], condition=Q(is_withdrawn=False), name="listed"),
+            models.Index(fields=["member", "seconds"], condition=Q(seconds__gt=0), name="timed"),
+            models.Index(fields=["pair"], condition=Q(is_flagged=True), name="flagged"),
+        ]
 
     def __str__(self) -> str:
         return f"pair {self.pair_id} for {self.member}"

@@ -1,16 +1,18 @@
 """A lead's decisions on pairs. None of them changes an annotator's score."""
 
 from django.db import transaction
-from django.db.models import Exists, F, Max, Min, OuterRef, Prefetch, Q, QuerySet, Variance
+from django.db.models import Avg, Case, F, Max, Min, Prefetch, Q, QuerySet, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.errors import InputError
 from annotation.dealing import redeal
-from annotation.models import Assignment
+from annotation.models import Assignment, Draft
 from corpus.access import Access
+from corpus.counting import counted
 from corpus.models import Pair, Round
 
+_DISPUTED_AT_ONCE = 150
 QUEUES = {
     "flagged": _("Flagged"),
     "disputed": _("Most disputed"),
@@ -35,25 +37,32 @@ def review_queue(access: Access, name: str) -> QuerySet[Pair]:
     match name:
         case "flagged":
             is_new = Q(pair__reviewed_at=None) | Q(noted_at__gt=F("pair__reviewed_at"))
-            flags = Assignment.objects.filter(is_new, pair=OuterRef("pk"), is_flagged=True)
-            return pairs.filter(Exists(flags))
+            flags = Assignment.objects.filter(is_new, is_flagged=True)
+            return pairs.filter(pk__in=flags.values("pair"))
         case "disputed":
-            counted = Q(assignments__is_repeat=False)
-            value = "assignments__value"
-            spread = pairs.filter(reviewed_at=None).annotate(
-                gap=Max(value, filter=counted) - Min(value, filter=counted),
-                variance=Variance(value, filter=counted & Q(assignments__value__isnull=False)),
-            )
-            return spread.filter(gap__gt=0).order_by("-gap", "-variance", "pk")
+            ids = counted(access.project, name, lambda: _most_disputed(pairs)).value
+            places = Case(*(When(pk=pk, then=place) for place, pk in enumerate(ids)), default=0)
+            return pairs.filter(pk__in=ids, reviewed_at=None).order_by(places)
         case "hard":
-            return pairs.filter(draft__is_hard=True)
+            return pairs.filter(pk__in=Draft.objects.filter(is_hard=True).values("pair"))
         case "repeated":
             return pairs.filter(repeats_text=True)
         case "adjudicated":
-            return pairs.exclude(adjudicated=None)
+            return pairs.filter(adjudicated__isnull=False)
         case "excluded":
             return access.project.pairs.filter(state=Pair.State.EXCLUDED).order_by("pk")
     return pairs
+
+
+def _most_disputed(pairs: QuerySet[Pair]) -> list[int]:
+    """By the range of their scores, then the variance. More follow as these are reviewed."""
+    scores = Assignment.objects.filter(pair__in=pairs.filter(reviewed_at=None), is_repeat=False)
+    value = F("value")
+    spread = scores.values("pair").annotate(
+        gap=Max(value) - Min(value), variance=Avg(value * value) - Avg(value) * Avg(value)
+    )
+    widest = spread.filter(gap__gt=0).order_by("-gap", "-variance", "pair")
+    return list(widest.values_list("pair", flat=True)[:_DISPUTED_AT_ONCE])
 
 
 @transaction.atomic

@@ -48,7 +48,11 @@ def state_counts(member: Member) -> dict[str, int]:
 
 
 def time_spent(member: Member) -> float:
-    return float(member.assignments.aggregate(seconds=Sum("seconds", default=0))["seconds"])
+    return float(
+        member.assignments.filter(seconds__gt=0).aggregate(seconds=Sum("seconds", default=0))[
+            "seconds"
+        ]
+    )
 
 
 def access_assignment(user: User, assignment_id: int) -> tuple[Access, Assignment]:

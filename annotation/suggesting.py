@@ -17,6 +17,7 @@ _PROBABLY_SAME_EVENT = 0.45
 _OTHER_LEVEL = 0.6
 _NEVER_MISTAKEN_FOR = {PHRASE: PARAGRAPH, PARAGRAPH: PHRASE}
 _SAME_REPORT, _SAME_STORY = 0.2, 0.15
+_BLOCK = 64
 _CANDIDATES = (60, 600, 6000)
 
 Merit = NDArray[np.floating]
@@ -76,20 +77,23 @@ class Partners:
 
     def _best(self, merit: Merit, limit: int) -> list[Text]:
         """The index does not know what is free, so the database sifts ever longer lists."""
-        places = np.flatnonzero(merit > -np.inf)
         for size in _CANDIDATES:
-            top = (
-                places[np.argpartition(-merit[places], size)[:size]]
-                if size < len(places)
-                else places
-            )
-            ids = self.likeness.ids[top[np.argsort(-merit[top], kind="stable")]].tolist()
+            top = _highest(merit, size)
+            ids = self.likeness.ids[top].tolist()
             free = set(self.candidates.filter(pk__in=ids).values_list("pk", flat=True))
             chosen = [pk for pk in ids if pk in free and pk != self.text.pk][:limit]
-            if len(chosen) == limit or size >= len(places):
+            if len(chosen) == limit or len(top) < size:
                 break
         texts = Text.objects.select_related("report").in_bulk(chosen)
         return [texts[pk] for pk in chosen]
+
+
+def _highest(merit: Merit, count: int) -> NDArray[np.intp]:
+    """Places, the best first. So many blocks' maxima give a bar that few other places pass."""
+    maxima = np.maximum.reduceat(merit, np.arange(0, len(merit), _BLOCK))
+    bar = np.sort(maxima)[-count] if len(maxima) > count else -np.inf
+    places = np.flatnonzero(merit >= bar if bar > -np.inf else merit > bar)
+    return places[np.argsort(-merit[places], kind="stable")[:count]]
 
 
 def near_duplicates(text: Text, likeness: Likeness) -> QuerySet[Text]:

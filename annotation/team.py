@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Max, Q, Sum
@@ -11,6 +12,7 @@ from accounts.models import User
 from annotation.dealing import redeal_open_rounds
 from annotation.models import Assignment
 from corpus.access import Access
+from corpus.counting import Counted, counted
 from corpus.members import add_member
 from corpus.models import Invitation, Member
 
@@ -48,13 +50,13 @@ def take_part(access: Access) -> None:
 class Progress:
     member: Member
     is_invited: bool
-    built: int
-    scored: int
-    left: int
+    built: int = 0
+    scored: int = 0
+    left: int = 0
     # Over the scores given in the browser, which are the ones that are timed.
-    seconds: float | None
-    timed: int
-    last_answer: datetime | None
+    seconds: float | None = None
+    timed: int = 0
+    last_answer: datetime | None = None
 
     @property
     def assigned(self) -> int:
@@ -69,25 +71,24 @@ class Progress:
         return math.ceil(self.left * pace / 60) if (pace := self.seconds_a_pair) else None
 
 
-def team_progress(access: Access) -> list[Progress]:
+def team_progress(access: Access) -> Counted[list[Progress]]:
     access.require_lead()
-    invited = set(
-        Invitation.objects.filter(member__project=access.project).values_list(
-            "member_id", flat=True
-        )
-    )
+    project, members = access.project, list(access.project.members.all())
+    invited = set(Invitation.objects.filter(member__in=members).values_list("member_id", flat=True))
+    totals = counted(project, "team", lambda: {each.pk: _totals(each) for each in members})
+    rows = [Progress(each, each.pk in invited, **totals.value.get(each.pk, {})) for each in members]
+    return Counted(rows, totals.at, is_stale=totals.is_stale)
+
+
+def _totals(member: Member) -> dict[str, Any]:
     is_scored = Q(state=Assignment.State.SCORED)
     is_timed = is_scored & Q(seconds__gt=0)
-    progress = []
-    for member in access.project.members.all():
-        totals = member.assignments.aggregate(
-            scored=Count("pk", filter=is_scored),
-            left=Count("pk", filter=~is_scored & Q(is_withdrawn=False)),
-            timed=Count("pk", filter=is_timed),
-            last_answer=Max("answered_at"),
-            total=Sum("seconds", filter=is_timed),
-        )
-        built = access.project.pairs.in_corpus().filter(draft__builder=member).count()
-        totals["seconds"] = totals.pop("total")
-        progress.append(Progress(member, member.pk in invited, built, **totals))
-    return progress
+    totals = member.assignments.aggregate(
+        scored=Count("pk", filter=is_scored),
+        left=Count("pk", filter=~is_scored & Q(is_withdrawn=False)),
+        timed=Count("pk", filter=is_timed),
+        last_answer=Max("answered_at"),
+        total=Sum("seconds", filter=is_timed),
+    )
+    built = member.project.pairs.in_corpus().filter(draft__builder=member).count()
+    return {"built": built, "seconds": totals.pop("total")} | totals

@@ -18,6 +18,7 @@ from corpus.text.folding import fold, words
 PAGES = (
     "",
     "team/",
+    "team/rounds/",
     "collect/",
     "review/",
     "review/history/",
@@ -59,7 +60,8 @@ def measure(data: Path, folder: Path, pairs: int) -> dict[str, float]:
         site.run("import", write_lines(folder / "few.jsonl", real_pairs(data, 50)), "--project=p")
         lead, annotator = site.client("lead", "lead"), site.client("annotator", "annotator")
         corpus = write_lines(folder / "pairs.jsonl", real_pairs(data, pairs))
-        importing, waits = beside.submit(command, "import", "import", corpus), []
+        importing = beside.submit(command, "import", "import", corpus)
+        waits: list[float] = []
         card = annotator.get(f"{site.url}/api/v1/projects/p/next/").json()
         while not wait([importing], timeout=0.25).done:
             route = f"{site.url}/api/v1/assignments/{card['id']}/score/"
@@ -90,7 +92,8 @@ def measure(data: Path, folder: Path, pairs: int) -> dict[str, float]:
             )
         page("scoring page", ["score/"] * 5)
         for path in PAGES:
-            page(f"page /{path}", [path] * 3, as_lead=True)
+            found[f"page /{path}, first view, ms"] = 1000 * site.page_seconds(lead, [path])[0]
+            page(f"page /{path}", [path] * 5, as_lead=True)
     command("export", "export", "--format=jsonl", f"--out={folder / 'out.jsonl'}")
     command("report", "report", "--json")
     command("release", "release", f"--out={folder / 'release'}")

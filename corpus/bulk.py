@@ -5,7 +5,10 @@ from typing import Any
 
 from django.db import connections, models
 
+from corpus.formats.spool import batches
+
 _BATCH = 2000
+_VALUES_A_STATEMENT = 30_000
 
 
 def in_batches(rows: "models.QuerySet[Any, Any]") -> Iterator[list[Any]]:
@@ -33,22 +36,24 @@ def insert_rows(
     others = [
         f for f in model._meta.concrete_fields if f.column not in columns and not f.primary_key
     ]
-    values = {field: (shared or {}).get(field.attname, field.get_default()) for field in others}
-    constants = tuple(field.get_db_prep_save(value, connection) for field, value in values.items())
+    given = {field: (shared or {}).get(field.attname, field.get_default()) for field in others}
+    constants = tuple(field.get_db_prep_save(value, connection) for field, value in given.items())
     quote = connection.ops.quote_name
     names = [quote(str(name)) for name in (*columns, *(field.column for field in others))]
     table = f"{quote(model._meta.db_table)} ({', '.join(names)})"
-    sql = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(names))})"
-    if update_existing:
-        changes = (f"{name} = excluded.{name}" for name in map(quote, update_existing))
-        sql += f" ON CONFLICT (id) DO UPDATE SET {', '.join(changes)}"
+    changes = ", ".join(f"{name} = excluded.{name}" for name in map(quote, update_existing))
+    conflict = f" ON CONFLICT (id) DO UPDATE SET {changes}" if changes else ""
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql" and not update_existing:
+        if connection.vendor == "postgresql" and not conflict:
             with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row + constants)
-        else:
-            cursor.executemany(sql, [row + constants for row in rows])
+            return
+        # Many rows a statement, because SQLite writes out its search index after each one.
+        for batch in batches(rows, _VALUES_A_STATEMENT // len(names)):
+            slots = ", ".join([f"({', '.join(['%s'] * len(names))})"] * len(batch))
+            values = [value for row in batch for value in row + constants]
+            cursor.execute(f"INSERT INTO {table} VALUES {slots}{conflict}", values)
 
 
 def update_rows(

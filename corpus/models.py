@@ -224,9 +224,24 @@ class Pair(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="pair_key_once")]
+        # The few pairs of a kind, found without reading the many others.
+        indexes = [
+            models.Index(fields=["project", "state"], condition=Q(state="staged"), name="staged"),
+            models.Index(
+                fields=["project", "state"], condition=Q(state="excluded"), name="excluded"
+            ),
+            models.Index(fields=["project"], condition=Q(repeats_text=True), name="repeating"),
+            models.Index(
+                fields=["project"], condition=Q(adjudicated__isnull=False), name="adjudicated"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.key
+
+
+FREE = Q(side=None, discard_reason="")
+DISCARDED = Q(side=None) & ~Q(discard_reason="")
 
 
 class Text(models.Model):
@@ -260,6 +275,10 @@ class Text(models.Model):
                 | Q(pair__isnull=False, side__isnull=False, side__in=[1, 2]),
                 name="paired_text_has_a_side",
             ),
+        ]
+        indexes = [
+            models.Index(fields=["project"], condition=FREE, name="free_texts"),
+            models.Index(fields=["project"], condition=DISCARDED, name="discarded_texts"),
         ]
 
     def __str__(self) -> str:

@@ -3,7 +3,7 @@
 from datetime import date
 from urllib.parse import urlsplit
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from corpus.formats.table import MAX_TEXT_LENGTH
 from corpus.models import Project, Report, Text
@@ -72,3 +72,16 @@ def add_plain_text(project: Project, content: str) -> bool:
         return False
     text.save()
     return True
+
+
+def outlets_of(project: Project) -> list[str]:
+    """Hops through the index from one name to the next, where DISTINCT would read every report."""
+    first = "SELECT min(outlet) FROM corpus_report WHERE project_id = %s"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"WITH RECURSIVE found (name) AS (SELECT ({first}) UNION ALL "
+            f"SELECT ({first} AND outlet > name) FROM found WHERE name IS NOT NULL) "
+            "SELECT name FROM found WHERE name IS NOT NULL",
+            [project.pk] * 2,
+        )
+        return [name for (name,) in cursor.fetchall()]

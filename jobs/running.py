@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.db.models import F
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
@@ -75,6 +75,9 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> None:
         run.update(state=Job.State.FAILED, error=str(error))
     except Exception as error:
         logger.exception("Job %s failed", job)
+        if isinstance(error, OperationalError | InterfaceError) and not disk_problem(error):
+            # The database went away. The job falls silent, and the sweep queues it again.
+            return
         run.update(
             state=Job.State.FAILED, error=disk_problem(error) or f"{type(error).__name__}: {error}"
         )

@@ -13,6 +13,7 @@ from corpus.access import (
     require_creator,
     visible_projects,
 )
+from corpus.counting import counted
 from corpus.models import Project
 from corpus.projects import create_project
 from corpus.scales import PRESETS
@@ -67,6 +68,11 @@ def fetch(request: HttpRequest) -> HttpResponse:
 
 @member_view
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
-    found = stages(access)
+    figures = counted(
+        access.project, f"stages {access.is_lead} {access.member}", lambda: stages(access)
+    )
+    found = figures.value
     upcoming = next((stage for stage in found if stage.is_due), None)
-    return render(request, "overview.html", {"stages": found, "upcoming": upcoming})
+    return render(
+        request, "overview.html", {"stages": found, "upcoming": upcoming, "counted": figures}
+    )

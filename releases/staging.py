@@ -3,10 +3,14 @@
 SQLite has one writer, so annotators save their scores between the batches.
 """
 
-from collections import Counter
+import time
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from datetime import timedelta
+from itertools import islice
 from typing import Any
 
 from django.db import DatabaseError, connection, transaction
@@ -20,7 +24,7 @@ from annotation.models import Assignment, random_id
 from corpus.bulk import in_batches, insert_rows, update_rows
 from corpus.formats import Row
 from corpus.formats.spool import batches
-from corpus.models import Pair, Pairing, Project, Round, Text
+from corpus.models import Event, Pair, Pairing, Project, Round, Text
 from corpus.pairs import free_keys
 from corpus.text.folding import fingerprint, fold
 from releases.outcome import Remarks
@@ -68,6 +72,14 @@ def _discard_staged(project: Project) -> None:
             Assignment.objects.filter(pair__in=ids).delete()
             Text.objects.filter(pair__in=ids).delete()
             Pair.objects.filter(pk__in=ids).delete()
+
+
+def _let_others_write() -> None:
+    """A writer who waits for SQLite looks only every tenth of a second whether it is free."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        last = Event.objects.exclude(user=None).values_list("at", flat=True).last()
+        is_busy = last and timezone.now() - last < timedelta(minutes=10)
+        time.sleep(0.15 if is_busy else 0.01)
 
 
 def answers_in(row: Row) -> Iterator[tuple[str, str, float | None]]:
@@ -120,14 +132,21 @@ class Staging:
     def add(self, rows: Iterator[Row]) -> None:
         people = len(self._members) + (len(self.dealer.members) if self.dealer else 0)
         self._new_ids()
-        for batch in batches(rows, min(_MOST_PAIRS_A_COMMIT, _ROWS_A_COMMIT // (3 + people))):
-            # Outside the transaction, which is when the others get their turn.
-            sides = list(map(self._sides, batch))
-            if self.round is None:
-                self._add_batch(batch, sides)
-                continue
-            with transaction.atomic():
-                self._add_batch(batch, sides)
+        size = min(_MOST_PAIRS_A_COMMIT, _ROWS_A_COMMIT // (3 + people))
+        # SQLite lets go of the interpreter, so the next batch is folded while this one is written.
+        with ThreadPoolExecutor(1) as folder:
+            folding = (
+                (batch, folder.submit(list, map(self._sides, batch)))
+                for batch in batches(rows, size)
+            )
+            ahead = deque(islice(folding, 1))
+            while ahead:
+                ahead.extend(islice(folding, 1))
+                batch, folded = ahead.popleft()
+                sides = folded.result()
+                with transaction.atomic() if self.round else nullcontext():
+                    self._add_batch(batch, sides)
+                _let_others_write()
 
     def _sides(self, row: Row) -> list[_Side]:
         pairing = self._pairings[row.pairing]
@@ -189,7 +208,7 @@ class Staging:
         self._assign([ids[pair[0]] for pair in pairs], rows)
 
     def _remark(self, row: Row, **applies: bool) -> None:
-        applies["tab"] = any(sign in row.text1 or sign in row.text2 for sign in "\t\r\n")
+        applies["tab"] = any(map((row.text1 + row.text2).__contains__, "\t\r\n"))
         for name in filter(applies.get, applies):
             self.remarks.add(self._remark_on[name], row)
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import errors_shown_on, posted
 from corpus.access import Access, lead_view
+from corpus.counting import counted
 from corpus.formats import FORMATS, read_files
 from corpus.models import Project
 from corpus.templatetags.figures import pairing_name
@@ -109,7 +110,9 @@ def releases(request: HttpRequest, access: Access) -> HttpResponse:
                 request, _("Release %(number)d is ready.") % {"number": release.number}
             )
             return redirect("releases", project.slug)
-    return render(request, "releases/releases.html", {"form": form, "problems": problems(access)})
+    found = counted(project, "problems", lambda: problems(access))
+    context = {"form": form, "problems": found.value, "counted": found}
+    return render(request, "releases/releases.html", context)
 
 
 @lead_view

@@ -23,7 +23,8 @@ CYRILLIC = Path("locale/sr/LC_MESSAGES/django.mo")
 _KEPT = re.compile(
     r"(/\{date\S*|%\(\w+\)[.\d]*[sdf]|%s|\{[^}]*\}|--[\w-]+|https?://|„(?:pair|text1|scores|headline|text)[^“]*“|robots\.txt|"
     r"\b(?:JSON Lines|Label Studio|zip|xlsx|text[12]|"
-    r"Markdown|SemEval|overlap|lexical|sr-latn|pair|annotator|"
+    r"Hugging Face|WordNet|wordnet-base|NALIK_\w+|nalik score|mbert|bertic|neural|"
+    r"Markdown|SemEval|sr-latn|pair|annotator|"
     r"score|model-[abc]|[A-Z]{2,}|sr|en|de|r)\b)"
 )
 

@@ -92,7 +92,7 @@ def test_what_a_restore_refuses(nalik, another, file):
     assert "never writes over" in nalik.run("restore", path).stderr
 
     empty = another()
-    flipped = whole[:5000] + bytes(8) + whole[5008:]
+    flipped = whole[:5000] + b"x" * 500 + whole[5500:]
     for content in (whole[:-100], flipped, b"text"):
         assert "damaged" in empty.run("restore", file(content, "bad.zip")).stderr
     with zipfile.ZipFile(newer := file(b"", "newer.zip"), "w") as archive:

@@ -55,7 +55,11 @@ def test_markdown_runs_nothing_and_fetches_nothing():
 
 
 def test_calibration_pairs_stay_out_of_the_corpus(lead, first, second, submitted, build):
-    assert (score_table(lead).rows[:], upcoming(second, 1), list(submissions(second))) == ([], [], [])
+    assert (score_table(lead).rows[:], upcoming(second, 1), list(submissions(second))) == (
+        [],
+        [],
+        [],
+    )
     set_open(lead, round_=submitted[0].pair.round, is_open=False)
     build(first, "storks.headline", "storks.subhead")
     assert len(score_table(lead).rows) == len(upcoming(second, 9)) == 1

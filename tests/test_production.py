@@ -21,22 +21,23 @@ REQUIRED = {
 }
 
 
-def compose_config(variables):
-    command = [program("docker-compose"), "--env-file", os.devnull, "config"]
-    environment = {"PATH": os.environ["PATH"]} | variables
+def compose_config(variables, file):
+    settings = file("".join(f"{name}={value}\n" for name, value in variables.items()), ".env")
+    command = [program("docker-compose"), "--env-file", settings, "config"]
+    environment = {"PATH": os.environ["PATH"]}
     return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
 
 
-def test_the_compose_file_is_valid():
-    result = compose_config(REQUIRED)
+def test_the_compose_file_is_valid(file):
+    result = compose_config(REQUIRED, file)
     assert result.returncode == 0, result.stderr
     services = yaml.safe_load(result.stdout)["services"]
     assert {name for name, each in services.items() if "healthcheck" not in each} == {"migrate"}
 
 
 @pytest.mark.parametrize("name", REQUIRED)
-def test_compose_has_no_default_for(name):
-    result = compose_config({key: value for key, value in REQUIRED.items() if key != name})
+def test_compose_has_no_default_for(name, file):
+    result = compose_config({key: value for key, value in REQUIRED.items() if key != name}, file)
     assert result.returncode != 0 and name in result.stderr
 
 

@@ -73,7 +73,7 @@ def test_retiring_keeps_the_scores_and_hands_on_the_rest(
     assert sum("first" in row.scores for row in score_table(lead).rows) == 10
     with pytest.raises(PermissionDenied, match="no longer annotate"):
         answer(first, assignment=on_screen, value=1)
-    progress = team_progress(lead)[1]
+    progress = team_progress(lead).value[1]
     assert (progress.scored, progress.left, progress.seconds_a_pair) == (10, 0, 6)
 
 

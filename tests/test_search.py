@@ -1,6 +1,6 @@
 import pytest
 
-from corpus.search import search
+from corpus.search import newest, search
 from tests.data import CASES
 
 
@@ -31,3 +31,9 @@ def test_a_query_is_never_syntax(find, query):
 def test_words_inside_addresses_and_unspaced_scripts(find):
     assert len(find("rs")) == 1
     assert find("大雪") == ["東京で大雪"]
+
+
+@pytest.mark.parametrize("query", ["s", "je", "u p", "xy"])
+def test_the_shortcut_for_a_few_letters_finds_what_the_index_does(lead, pool, query):
+    texts = lead.project.texts.all()
+    assert list(newest(texts, query, 3)[:3]) == list(search(texts, query).order_by("-pk")[:3])

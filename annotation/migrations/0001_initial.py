@@ -160,7 +160,25 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["member", "state", "id"], name="assignment_queue")
+                    models.Index(fields=["member", "state"], name="assignment_states"),
+                    models.Index(
+                        condition=models.Q(("is_withdrawn", False)),
+                        fields=["member", "state", "id"],
+                        name="assignment_queue",
+                    ),
+                    models.Index(
+                        condition=models.Q(("is_withdrawn", False)),
+                        fields=["member", "id"],
+                        name="listed",
+                    ),
+                    models.Index(
+                        condition=models.Q(("seconds__gt", 0)),
+                        fields=["member", "seconds"],
+                        name="timed",
+                    ),
+                    models.Index(
+                        condition=models.Q(("is_flagged", True)), fields=["pair"], name="flagged"
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(

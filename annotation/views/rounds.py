@@ -9,6 +9,7 @@ from accounts.forms import cleaned, errors_as_messages, posted
 from annotation.models import Assignment
 from annotation.rounds import MAX_REPEAT_PERCENT, set_method, set_open, set_rules, start_round
 from corpus.access import Access, lead_view
+from corpus.counting import counted
 from corpus.models import Project, Round
 
 
@@ -42,21 +43,28 @@ def rounds(request: HttpRequest, access: Access) -> HttpResponse:
         set_method(access, **form.cleaned_data)
         messages.success(request, _("Saved."))
         return redirect("rounds", project.slug)
-    rows = []
-    for round_ in project.rounds.filter(kind=Round.Kind.SCORING).reverse():
-        assignments = Assignment.objects.filter(pair__in=round_.pairs.in_corpus())
-        rows.append(
-            {
-                "round": round_,
-                "form": RulesForm(
-                    initial=forms.model_to_dict(round_), auto_id=f"round-{round_.pk}-%s"
-                ),
-                "pairs": round_.pairs.in_corpus().count(),
-                "scored": assignments.exclude(value=None).count(),
-                "left": assignments.filter(value=None, is_withdrawn=False).count(),
-            }
-        )
-    return render(request, "annotation/rounds.html", {"form": form, "rows": rows})
+    listed = list(project.rounds.filter(kind=Round.Kind.SCORING).reverse())
+    totals = counted(project, "rounds", lambda: {each.pk: _totals(each) for each in listed})
+    rows = [
+        {
+            "round": each,
+            "form": RulesForm(initial=forms.model_to_dict(each), auto_id=f"round-{each.pk}-%s"),
+            **totals.value.get(each.pk, {}),
+        }
+        for each in listed
+    ]
+    return render(
+        request, "annotation/rounds.html", {"form": form, "rows": rows, "counted": totals}
+    )
+
+
+def _totals(round_: Round) -> dict[str, int]:
+    assignments = Assignment.objects.filter(pair__in=round_.pairs.in_corpus())
+    return {
+        "pairs": round_.pairs.in_corpus().count(),
+        "scored": assignments.exclude(value=None).count(),
+        "left": assignments.filter(value=None, is_withdrawn=False).count(),
+    }
 
 
 @require_POST

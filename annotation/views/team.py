@@ -26,7 +26,7 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
             invited = enrol(access, **form.cleaned_data)
             link = request.build_absolute_uri(issue_invitation(access, member=invited))
             form = InviteForm()
-    context = {"form": form, "members": team_progress(access), "invited": invited, "link": link}
+    context = {"form": form, "counted": team_progress(access), "invited": invited, "link": link}
     return render(request, "annotation/team.html", context)
 
 
@@ -43,7 +43,7 @@ def change_member(request: HttpRequest, access: Access, member_id: int) -> HttpR
     member = get_object_or_404(access.project.members, pk=member_id)
     if request.POST.get("command") == "reset":
         link = request.build_absolute_uri(reset_password(access, member=member))
-        context = {"form": InviteForm(), "members": team_progress(access)}
+        context = {"form": InviteForm(), "counted": team_progress(access)}
         return render(request, "annotation/team.html", context | {"invited": member, "link": link})
     set_annotating(access, member=member, annotates=request.POST.get("command") == "annotate")
     return redirect("team", access.project.slug)

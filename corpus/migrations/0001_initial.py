@@ -451,6 +451,34 @@ class Migration(migrations.Migration):
                 fields=("project", "kind", "number"), name="round_once"
             ),
         ),
+        migrations.AddIndex(
+            model_name="pair",
+            index=models.Index(
+                condition=models.Q(("state", "staged")), fields=["project", "state"], name="staged"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="pair",
+            index=models.Index(
+                condition=models.Q(("state", "excluded")),
+                fields=["project", "state"],
+                name="excluded",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="pair",
+            index=models.Index(
+                condition=models.Q(("repeats_text", True)), fields=["project"], name="repeating"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="pair",
+            index=models.Index(
+                condition=models.Q(("adjudicated__isnull", False)),
+                fields=["project"],
+                name="adjudicated",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="pair",
             constraint=models.UniqueConstraint(fields=("project", "key"), name="pair_key_once"),
@@ -459,6 +487,22 @@ class Migration(migrations.Migration):
             model_name="storylink",
             constraint=models.UniqueConstraint(
                 fields=("project", "fingerprint"), name="story_link_once"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="text",
+            index=models.Index(
+                condition=models.Q(("discard_reason", ""), ("side", None)),
+                fields=["project"],
+                name="free_texts",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="text",
+            index=models.Index(
+                condition=models.Q(("side", None), models.Q(("discard_reason", ""), _negated=True)),
+                fields=["project"],
+                name="discarded_texts",
             ),
         ),
         migrations.AddConstraint(

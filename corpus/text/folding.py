@@ -33,7 +33,8 @@ _FOLDED = _FoldedCharacters()
 
 def fold(text: str) -> str:
     """Serbian Cyrillic to Latin, lower case, no diacritics, no invisible characters."""
-    return " ".join(text.translate(_FOLDED).split())
+    folded = text.translate(_FOLDED)
+    return " ".join(folded.split()) if "  " in folded else folded.strip()
 
 
 def words(folded: str) -> list[str]:
@@ -48,9 +49,14 @@ class _WithoutPunctuation(dict[int, str]):
 
 
 _WITHOUT_PUNCTUATION = _WithoutPunctuation()
+_ASCII_WITHOUT_PUNCTUATION = "".join(_WITHOUT_PUNCTUATION[n % 128] for n in range(256)).encode()
 
 
 def fingerprint(folded: str) -> str:
     """Equal for twins: folded texts that differ at most in punctuation."""
-    skeleton = " ".join(folded.translate(_WITHOUT_PUNCTUATION).split()) or folded
-    return hashlib.blake2b(skeleton.encode(), digest_size=16).hexdigest()
+    if folded.isascii():
+        # The same result, several times as fast.
+        skeleton = b" ".join(folded.encode().translate(_ASCII_WITHOUT_PUNCTUATION).split())
+    else:
+        skeleton = " ".join(folded.translate(_WITHOUT_PUNCTUATION).split()).encode()
+    return hashlib.blake2b(skeleton or folded.encode(), digest_size=16).hexdigest()

@@ -44,7 +44,8 @@ def classify(text: str, language_tag: str = "") -> Typing:
     language = language_for(language_tag)
     text = unicodedata.normalize("NFC", text)
     ends = language.sentence_ends(text)
-    is_long = len(text.split()) > _LONGEST_PHRASE
+    words = len(text.split(maxsplit=_LONGEST_PHRASE))
+    is_long = words > _LONGEST_PHRASE
     ending = text.rstrip().rstrip(CLOSERS)
     is_punctuated = ending.endswith((*FINAL_MARKS, "…"))
     verb = language.finite_verb(text, is_punctuated=is_punctuated)
@@ -54,7 +55,7 @@ def classify(text: str, language_tag: str = "") -> Typing:
         return Typing(SENTENCE, len(ends), verb)
     # No list of verbs is complete, so a longer text with a full stop counts without one.
     # The dot of an ordinal, as in "do 2023.", is no full stop.
-    is_stopped = bool(re.search(r"[^\d.]\.$", ending)) and len(text.split()) > _LONGEST_PHRASE / 2
+    is_stopped = bool(re.fullmatch(r"[^\d.]\.", ending[-2:])) and words > _LONGEST_PHRASE / 2
     if is_stopped if language.knows_verbs else (is_punctuated or is_long):
         return Typing(SENTENCE, len(ends))
     return Typing(PHRASE, is_by_verbs=language.knows_verbs)

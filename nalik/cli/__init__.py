@@ -1,5 +1,6 @@
 """The `nalik` command. Each command imports what it needs, so `--help` is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -36,6 +37,8 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Build semantic-similarity corpora. Start with `nalik serve`."""
+    # Large files make many small objects and no cycles, so the collector need seldom look.
+    gc.set_threshold(50_000)
     # Greek letters must not end a run on a terminal that cannot show them.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -5,11 +5,13 @@ import re
 CLOSERS = "\"'”“’»«)]"
 FINAL_MARKS = (".", "!", "?", "。", "！", "？")
 
+_BEFORE = rf"[\w%{re.escape(CLOSERS)}]"
+# It starts with the marks themselves, which the regex engine finds far faster than a context.
 _STOP = re.compile(
-    rf"(?<=[\w%{re.escape(CLOSERS)}])\s?(?P<mark>[.!?…]+[{re.escape(CLOSERS)}]*)"
-    r"(?P<gap>\s*[^\w\s]{0,3}\s?)(?P<following>\w)|[。！？](?=\w)"
+    rf"[.!?…。！？](?:(?<=[。！？])(?=\w)|(?:(?<={_BEFORE}[.!?…])|(?<={_BEFORE}\s[.!?…]))"
+    rf"[.!?…]*[{re.escape(CLOSERS)}]*(?P<gap>\s*[^\w\s]{{0,3}}\s?)(?P<following>\w))"
 )
-_LAST_WORD = re.compile(r"[\w.]*$")
+_LAST_WORD = re.compile(r"(?<![\w.])[\w.]*$")
 
 
 class Language:
@@ -36,7 +38,7 @@ class Language:
     def sentence_ends(self, text: str) -> list[int]:
         """Where each complete sentence ends. What follows the last one was cut off."""
         ends = [
-            stop.end("mark") if stop["mark"] else stop.end()
+            stop.start("gap") if stop["following"] else stop.end()
             for stop in _STOP.finditer(text)
             if self._ends(text, stop)
         ]
@@ -46,19 +48,19 @@ class Language:
         return ends
 
     def _ends(self, text: str, stop: re.Match[str]) -> bool:
-        if stop["mark"] is None:
+        if stop["following"] is None:
             return True
         following, rest = stop["following"], text[stop.start("following") :]
-        word = _LAST_WORD.findall(text[max(0, stop.start() - 20) : stop.start()])[0]
         if following.islower():
             return False
+        word = _LAST_WORD.findall(text[max(0, stop.start() - 20) : stop.start()].rstrip())[0]
         if not stop["gap"] and not (
             word[-2:].isalpha() and word[-2:].islower() and rest[:2].istitle()
         ):
             return False
         if following.isdigit() and not (word.isalpha() and len(word) > 4):
             return False
-        return stop["mark"] != "." or not self.continues_after(word, rest)
+        return text[stop.start() : stop.start("gap")] != "." or not self.continues_after(word, rest)
 
 
 LANGUAGE = Language()

@@ -1,0 +1,21 @@
+"""API tokens. Apart from the other logins, so that a command does not load the API's libraries."""
+
+from django.utils.translation import gettext as _
+from drf_spectacular.authentication import TokenScheme
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from accounts.models import ApiToken, User, digest
+
+
+class HashedTokenAuthentication(TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
+        tokens = ApiToken.objects.select_related("user")
+        token = tokens.filter(digest=digest(key), user__is_active=True).first()
+        if token is None:
+            raise AuthenticationFailed(_("This token is unknown or has been revoked."))
+        return token.user, token
+
+
+class HashedTokenScheme(TokenScheme):
+    target_class = HashedTokenAuthentication  # type: ignore[assignment]
