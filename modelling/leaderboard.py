@@ -14,7 +14,8 @@ from modelling.models import Experiment
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_ORDER = ("overlap", "deeppurple", "lexical", "encoder", "finetune")
+# The simplest first, as in the paper.
+_RANK = {"overlap": 0, "deeppurple": 1, "lexical": 2, "encoder": 3}
 
 
 def figures(result: dict[str, Any]) -> list[Figure]:
@@ -39,7 +40,7 @@ def leaderboards(experiments: Sequence[Experiment]) -> list[Section]:
 
 def _sheet(pairing: str, experiments: list[Experiment]) -> Sheet:
     newest = {
-        (_ORDER.index(e.model), str(e), e.extra, e.settings.get("epochs", 0), protocol_of(e)): e
+        (_RANK.get(e.model, len(_RANK)), str(e), e.extra, e.settings.get("epochs", 0), protocol_of(e)): e
         for e in experiments
     }
     rows: list[list[Cell]] = [
@@ -68,7 +69,7 @@ def charts(result: dict[str, Any]) -> list[Sheet | Chart]:
     def scatter(axes: "Axes") -> None:
         gold, predicted = zip(*result["points"], strict=True)
         axes.axline((gold[0], gold[0]), slope=1, color="#999999", linewidth=0.7)
-        axes.scatter(gold, predicted, s=10, alpha=0.35, linewidths=0)
+        axes.scatter(gold, predicted, s=14, alpha=min(0.8, 10 / len(gold) ** 0.5), linewidths=0)
         axes.set(xlabel=_("Gold score"), ylabel=_("Out-of-fold prediction"))
 
     def curve(axes: "Axes") -> None:

@@ -1,7 +1,7 @@
 """From a recipe to the pairs and the settings that a model is given."""
 
+import os
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 from django.conf import settings
@@ -43,7 +43,7 @@ def check_recipe(access: Access, recipe: Recipe) -> None:
 
 
 def _is_path(name: str) -> bool:
-    return name[0] in "/\\.~" or ".." in name or Path(name).exists()
+    return name[0] in "/\\.~" or ".." in name or os.path.exists(name)  # noqa: PTH110
 
 
 def ingredients(project: Project, recipe: Recipe) -> Ingredients:

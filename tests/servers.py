@@ -99,6 +99,8 @@ class Website:
                 with suppress(ConnectionError):
                     self.wfile.write(body)
 
+            do_HEAD = do_GET
+
             def log_message(self, *arguments):
                 pass
 

@@ -77,3 +77,14 @@ def test_a_killed_finetune_goes_on_from_its_last_fold(nalik, file):
     kept.write_text(json.dumps(dict.fromkeys(json.loads(kept.read_text()), [1e6] * 20)))
     result = nalik.json(*arguments)
     assert result["n"] == 60 and abs(result["pearson"]) < 1e-3 and not kept.exists()
+
+
+@pytest.mark.parametrize("name", ["encoder", "finetune"])
+def test_a_downloaded_network_needs_no_hub(nalik, file, website, name):
+    Frozen(SMALL_ENCODER)
+    hub = website({})
+    nalik.environment["HF_ENDPOINT"] = hub.url
+    path = file(as_stsanno(graded(10, 0)))
+    nalik.run("train", path, "--model", name, "--encoder", SMALL_ENCODER, "--out", "model")
+    scored = nalik.run("score", "model", path)
+    assert (len(scored.stdout.split()), scored.stderr, hub.requested) == (10, "", [])

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.steps import set_password
 
+_OWN = re.compile(r"http://127\.0\.0\.1:|data:")
 TIMEOUT_MS = 15_000
 expect.set_options(timeout=TIMEOUT_MS)
 
@@ -24,7 +26,7 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """A person's own browser. A script error or a broken content policy fails the test."""
+    """A person's own browser. A script error, a broken policy or an outside request fails it."""
     contexts, errors = [], []
 
     def open_page(**options):
@@ -37,6 +39,7 @@ def new_page(browser):
         page.on(
             "console", lambda line: "Content Security" in line.text and errors.append(line.text)
         )
+        page.on("request", lambda sent: _OWN.match(sent.url) or errors.append(sent.url))
         return page
 
     yield open_page

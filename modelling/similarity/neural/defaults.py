@@ -1,6 +1,7 @@
 """Which networks serve when none is named."""
 
 from collections.abc import Sequence
+from os.path import isdir
 from pathlib import Path
 
 from accounts.errors import InputError
@@ -23,7 +24,7 @@ def name_networks(model: str, settings: Settings, texts: Sequence[str], notes: l
         raise InputError(_("Only one network can be fine-tuned at a time."))
     if settings.encoders or model == "finetune":
         return ",".join(
-            str(Path(name).resolve()) if Path(name).is_dir() else PRESETS.get(name, name)
+            str(Path(name).resolve()) if isdir(name) else PRESETS.get(name, name)  # noqa: PTH112
             for name in settings.encoders or ["mbert"]
         )
     if (settings.language or guess_language(texts)).startswith("en"):
