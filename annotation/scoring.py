@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import QuerySet, Sum
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -41,10 +41,9 @@ def upcoming(access: Access, limit: int, without: Collection[int] = ()) -> list[
 
 
 def state_counts(member: Member) -> dict[str, int]:
-    counted = dict(
-        member.assignments.filter(is_withdrawn=False).values_list("state").annotate(Count("pk"))
-    )
-    return {state: counted.get(state, 0) for state in Assignment.State.values}
+    # One by one, since grouping takes twice as long over a long list.
+    listed = member.assignments.filter(is_withdrawn=False)
+    return {state: listed.filter(state=state).count() for state in Assignment.State.values}
 
 
 def time_spent(member: Member) -> float:

@@ -6,7 +6,6 @@ DIR is a virtual environment for Label Studio. It is made and filled from PyPI i
 """
 
 import argparse
-import json
 import os
 import secrets
 import socket
@@ -99,20 +98,22 @@ def theirs(call: Callable[..., Any], pairs: list[dict[str, str]]) -> list[float]
         lambda: replies.append(call(f"{route}/export?exportType=JSON&download_all_tasks=true"))
     )
     assert len(replies[0].json()) == len(pairs)
-    return [scoring, exported, imported]
+    return [scoring, exported, imported, imported]
 
 
 def ours(folder: Path, file: Path) -> list[float]:
     site = Site(folder)
     with site.served():
         annotator, lead, replies = site.client("a", "annotator"), site.client("b", "lead"), []
-        # The whole command, with Python's start, the duplicate checks and the dealing.
-        imported, _megabytes, printed = site.run("import", file, "--project=p", "--json")
+        route = f"{site.url}/api/v1/projects/p"
+        upload = {"files": (file.name, file.read_bytes())}
+        # With the duplicate checks, the search index, and an annotator's assignments.
+        imported = seconds(lambda: lead.post(f"{route}/import/", files=upload).raise_for_status())
         scoring = median(site.scoring_steps(annotator, STEPS))
-        route = f"{site.url}/api/v1/projects/p/export/jsonl/"
-        exported = seconds(lambda: replies.append(lead.get(route)))
-    assert json.loads(printed)["new_pairs"] == replies[0].content.count(b"\n") == PAIRS
-    return [scoring, exported, imported]
+        exported = seconds(lambda: replies.append(lead.get(f"{route}/export/jsonl/")))
+    assert replies[0].content.count(b"\n") == PAIRS
+    (other := Site(folder / "other")).run("user", "add", "a", "--project=p")
+    return [scoring, exported, imported, other.run("import", file, "--project=p")[0]]
 
 
 def main() -> None:
@@ -130,11 +131,16 @@ def main() -> None:
                 rounds.append([theirs(call, pairs)])
             rounds[-1].append(ours(Path(scratch, f"ours{number}"), file))
     print("| | Label Studio | Nalik | Times as fast | To reach |\n" + "| --- " * 5 + "|")
-    tasks = (("save a score and have the next pair", 10), ("export every pair", 20), ("import", 1))
+    tasks = (
+        ("save a score and have the next pair", 10),
+        ("export every pair", 20),
+        ("import", 1),
+        ("import, where ours is a whole `nalik import`", 1),
+    )
     for place, (name, goal) in enumerate(tasks):
         slow, fast = (median(each[side][place] for each in rounds) for side in (0, 1))
         verdict = "met" if slow / fast >= goal else "MISSED"
-        print(f"| {name} | {slow:.4f} s | {fast:.4f} s | {slow / fast:.1f} | {goal} {verdict} |")
+        print(f"| {name} | {slow:.4f} s | {fast:.4f} s | {slow / fast:.2f} | {goal} {verdict} |")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import requests
@@ -89,16 +88,6 @@ class Site:
             card = session.put(route, json={"value": 3}).json()["next"]
             times.append(time.perf_counter() - started)
         return times
-
-    def page_seconds(self, session: requests.Session, paths: list[str]) -> tuple[float, int]:
-        """The median time, and the largest size."""
-        replies = [
-            session.get(f"{self.url}/projects/p/{path}", allow_redirects=False) for path in paths
-        ]
-        assert {each.status_code for each in replies} == {200}, paths[0]
-        return median(r.elapsed.total_seconds() for r in replies), max(
-            len(r.content) for r in replies
-        )
 
 
 _MEASURED = (

@@ -50,64 +50,79 @@ print(*project.texts.filter(side=None).order_by("?").values_list("pk", flat=True
 """
 
 
-def measure(data: Path, folder: Path, pairs: int) -> dict[str, float]:
-    site, found = Site(folder / "home"), {}
-
-    def command(name: str, *arguments: object) -> None:
-        found[f"{name}, s"], found[f"{name}, MB"], _printed = site.run(*arguments, "--project=p")
-
-    with site.served(), ThreadPoolExecutor() as beside:
+class Project:
+    def __init__(self, data: Path, site: Site, pairs: int) -> None:
+        self.site, self.found = site, dict[str, list[float]]()
+        folder = site.home
         site.run("import", write_lines(folder / "few.jsonl", real_pairs(data, 50)), "--project=p")
-        lead, annotator = site.client("lead", "lead"), site.client("annotator", "annotator")
-        corpus = write_lines(folder / "pairs.jsonl", real_pairs(data, pairs))
-        importing = beside.submit(command, "import", "import", corpus)
-        waits: list[float] = []
-        card = annotator.get(f"{site.url}/api/v1/projects/p/next/").json()
-        while not wait([importing], timeout=0.25).done:
-            route = f"{site.url}/api/v1/assignments/{card['id']}/score/"
-            (reply := annotator.put(route, json={"value": len(waits) % 5})).raise_for_status()
-            waits.append(reply.elapsed.total_seconds())
-        importing.result()
-        found["longest wait for a score meanwhile, s"] = max(waits)
-
+        self.lead, self.annotator = site.client("lead", "lead"), site.client("a", "annotator")
+        self._import_while_scoring(write_lines(folder / "pairs.jsonl", real_pairs(data, pairs)))
         pool = write_lines(folder / "pool.jsonl", real_pairs(data, pairs // 2))
         filling = [sys.executable, "-c", _FILL_POOL, str(pool)]
-        chosen = subprocess.check_output(filling, env=site.environment, text=True).split()
-        sample = random.Random(0).sample(list(real_pairs(data, 2000)), 100)
-        terms = [quote(max(words(fold(each["text1"])), key=len)) for each in sample]
+        self.chosen = subprocess.check_output(filling, env=site.environment, text=True).split()
 
-        def page(name: str, paths: list[str], *, as_lead: bool = False) -> None:
-            took, size = site.page_seconds(lead if as_lead else annotator, paths)
-            found[f"{name}, ms"], found[f"{name}, kB"] = 1000 * took, size / 1000
+    def note(self, name: str, value: float) -> None:
+        self.found.setdefault(name, []).append(value)
 
-        found["first suggestion, with indexing, s"] = site.page_seconds(
-            annotator, [f"build/?first={chosen[0]}"]
-        )[0]
-        found["scoring step, ms"] = 1000 * median(site.scoring_steps(annotator, 300))
-        page("search", [f"build/?q={term}" for term in terms])
-        page("search for one letter", [f"build/?q={letter}" for letter in "aeiopsu"])
-        for target in (4, 2):
-            page(
-                f"suggestions for {target}", [f"build/?first={pk}&target={target}" for pk in chosen]
-            )
-        page("scoring page", ["score/"] * 5)
-        for path in PAGES:
-            found[f"page /{path}, first view, ms"] = 1000 * site.page_seconds(lead, [path])[0]
-            page(f"page /{path}", [path] * 5, as_lead=True)
-    command("export", "export", "--format=jsonl", f"--out={folder / 'out.jsonl'}")
-    command("report", "report", "--json")
-    command("release", "release", f"--out={folder / 'release'}")
-    return found
+    def command(self, name: str, *arguments: object) -> None:
+        seconds, megabytes, _printed = self.site.run(name, *arguments, "--project=p")
+        self.note(f"{name}, s", seconds)
+        self.note(f"{name}, MB", megabytes)
+
+    def _import_while_scoring(self, corpus: Path) -> None:
+        api, waits = f"{self.site.url}/api/v1", [0.0]
+        card = self.annotator.get(f"{api}/projects/p/next/").json()
+        with ThreadPoolExecutor() as beside:
+            importing = beside.submit(self.command, "import", corpus)
+            while not wait([importing], timeout=0.25).done:
+                score = {"value": len(waits) % 5}
+                reply = self.annotator.put(f"{api}/assignments/{card['id']}/score/", json=score)
+                reply.raise_for_status()
+                waits.append(reply.elapsed.total_seconds())
+            importing.result()
+        self.note("longest wait for a score meanwhile, s", max(waits))
+
+    def page(self, name: str, path: str, *, as_lead: bool = False) -> None:
+        session = self.lead if as_lead else self.annotator
+        reply = session.get(f"{self.site.url}/projects/p/{path}", allow_redirects=False)
+        assert reply.status_code == 200, path
+        self.note(f"{name}, ms", 1000 * reply.elapsed.total_seconds())
+        self.found["largest page, kB"] = [
+            max(len(reply.content) / 1000, *self.found.get("largest page, kB", [0]))
+        ]
+
+
+def compare(data: Path, projects: list[Project]) -> None:
+    """Requests go to either project in turn, so that a busy moment slows both."""
+    for each in projects:
+        each.page("first suggestion, with indexing", f"build/?first={each.chosen[0]}")
+    for number, pair in enumerate(random.Random(0).sample(list(real_pairs(data, 2000)), 100)):
+        for each in projects:
+            each.note("scoring step, ms", 1000 * median(each.site.scoring_steps(each.annotator, 3)))
+            each.page("search", f"build/?q={quote(max(words(fold(pair['text1'])), key=len))}")
+            each.page("search for one letter", f"build/?q={'aeiopsu'[number % 7]}")
+            each.page("suggestions", f"build/?first={each.chosen[number]}&target={number % 5}")
+            each.page("opening the scoring page", "score/")
+    for path in PAGES:
+        for number in range(20):
+            for each in projects:
+                each.page(f"/{path}" + ("" if number else ", first view"), path, as_lead=True)
+    for each in projects:
+        each.command("export", "--format=jsonl", f"--out={each.site.home / 'out.jsonl'}")
+        each.command("report", "--json")
+        each.command("release", f"--out={each.site.home / 'release'}")
 
 
 def main(data: Path) -> None:
-    sizes = []
-    for pairs in (20_000, 200_000):
-        with TemporaryDirectory() as folder:
-            sizes.append(measure(data, Path(folder), pairs))
+    with TemporaryDirectory() as folder:
+        small, large = Site(Path(folder, "small")), Site(Path(folder, "large"))
+        with small.served(), large.served():
+            projects = [Project(data, small, 20_000), Project(data, large, 200_000)]
+            compare(data, projects)
     print("| | 20,000 pairs | 200,000 pairs | Ratio |\n" + "| --- " * 4 + "|")
-    for name, small in sizes[0].items():
-        print(f"| {name} | {small:.1f} | {sizes[1][name]:.1f} | {sizes[1][name] / small:.1f} |")
+    for name in projects[0].found:
+        first, second = (median(each.found[name]) for each in projects)
+        print(f"| {name} | {first:.1f} | {second:.1f} | {second / first:.1f} |")
 
 
 if __name__ == "__main__":

@@ -40,7 +40,13 @@ def leaderboards(experiments: Sequence[Experiment]) -> list[Section]:
 
 def _sheet(pairing: str, experiments: list[Experiment]) -> Sheet:
     newest = {
-        (_RANK.get(e.model, len(_RANK)), str(e), e.extra, e.settings.get("epochs", 0), protocol_of(e)): e
+        (
+            _RANK.get(e.model, len(_RANK)),
+            str(e),
+            e.extra,
+            e.settings.get("epochs", 0),
+            protocol_of(e),
+        ): e
         for e in experiments
     }
     rows: list[list[Cell]] = [

@@ -7,7 +7,7 @@ from agreement.api import AgreementView
 from annotation.api import EraseView, NextView, NoteView, ScoreView, SkipView
 from modelling.api import ModelsView, PredictView
 from nalik import views
-from releases.api import ExportView
+from releases.api import ExportView, ImportView
 
 api = [
     path("projects/<slug:slug>/next/", NextView.as_view(), name="api-next"),
@@ -17,6 +17,7 @@ api = [
     path("assignments/<int:id>/note/", NoteView.as_view(), name="api-note"),
     path("projects/<slug:slug>/agreement/", AgreementView.as_view(), name="api-agreement"),
     path("projects/<slug:slug>/export/<slug:format>/", ExportView.as_view(), name="api-export"),
+    path("projects/<slug:slug>/import/", ImportView.as_view(), name="api-import"),
     path("projects/<slug:slug>/models/", ModelsView.as_view(), name="api-models"),
     path(
         "projects/<slug:slug>/models/<int:model_id>/score/",

@@ -4,16 +4,16 @@ SQLite has one writer, so annotators save their scores between the batches.
 """
 
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import timedelta
-from itertools import islice
 from typing import Any
 
 from django.db import DatabaseError, connection, transaction
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
@@ -79,7 +79,19 @@ def _let_others_write() -> None:
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         last = Event.objects.exclude(user=None).values_list("at", flat=True).last()
         is_busy = last and timezone.now() - last < timedelta(minutes=10)
-        time.sleep(0.15 if is_busy else 0.01)
+        time.sleep(0.15 if is_busy else 0.005)
+
+
+def _known_texts(project: Project, marks: list[str]) -> dict[str, tuple[int, int | None]]:
+    """Each one's id and side, by fingerprint. The ORM takes longer over the list than SQL does."""
+    slots = ", ".join(["%s"] * len(marks))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT fingerprint, id, side FROM corpus_text "
+            f"WHERE project_id = %s AND fingerprint IN ({slots})",
+            [project.pk, *marks],
+        )
+        return {mark: (pk, side) for mark, pk, side in cursor.fetchall()}
 
 
 def answers_in(row: Row) -> Iterator[tuple[str, str, float | None]]:
@@ -95,6 +107,16 @@ class _Side:
     mark: str
     level: str
     number: int
+
+
+@dataclass
+class _Plan:
+    rows: list[Row]
+    # By _PAIR_COLUMNS.
+    pairs: list[tuple[Any, ...]]
+    # Texts that no pair uses yet, with their pair's key, and the ids of those that the pool has.
+    fresh: list[tuple[str, _Side]]
+    in_pool: dict[str, int]
 
 
 class Staging:
@@ -115,8 +137,8 @@ class Staging:
         self.scores = 0
         self._pairings, self._members = pairings, members
         self._free_keys = (key for key in free_keys(project) if key not in file_keys)
-        self._taken_keys: set[str] = set()
-        self._last_id = 0
+        self._last_id = Pair.objects.aggregate(last=Max("pk", default=0))["last"]
+        self._taken_keys = set(project.pairs.values_list("key", flat=True).iterator())
         # Texts of the pool stay free until the end: by fingerprint, the id, pair, side and level.
         self._claims: dict[str, tuple[int, int, int, str]] = {}
         self._previewed: set[str] = set()
@@ -131,21 +153,18 @@ class Staging:
 
     def add(self, rows: Iterator[Row]) -> None:
         people = len(self._members) + (len(self.dealer.members) if self.dealer else 0)
-        self._new_ids()
-        size = min(_MOST_PAIRS_A_COMMIT, _ROWS_A_COMMIT // (3 + people))
-        # SQLite lets go of the interpreter, so the next batch is folded while this one is written.
+        queue = batches(rows, min(_MOST_PAIRS_A_COMMIT, _ROWS_A_COMMIT // (3 + people)))
         with ThreadPoolExecutor(1) as folder:
-            folding = (
-                (batch, folder.submit(list, map(self._sides, batch)))
-                for batch in batches(rows, size)
-            )
-            ahead = deque(islice(folding, 1))
-            while ahead:
-                ahead.extend(islice(folding, 1))
-                batch, folded = ahead.popleft()
-                sides = folded.result()
+            folded = folder.submit(list, map(self._sides, batch := next(queue, [])))
+            while batch:
+                sides, following = folded.result(), next(queue, [])
                 with transaction.atomic() if self.round else nullcontext():
-                    self._add_batch(batch, sides)
+                    plan = self._plan(batch, sides)
+                    # SQLite lets go of the interpreter, so the next batch is folded meanwhile.
+                    folded = folder.submit(list, map(self._sides, following))
+                    if self.round:
+                        self._write(self.round, plan)
+                batch = following
                 _let_others_write()
 
     def _sides(self, row: Row) -> list[_Side]:
@@ -155,10 +174,11 @@ class Staging:
 
     def _new_ids(self) -> dict[str, int]:
         """Of the pairs that anyone has added since the last look, by key."""
-        found = self.project.pairs.filter(pk__gt=self._last_id).values_list("key", "pk")
-        ids = dict(found.order_by("pk"))
+        # Not by project, whose index SQLite would then read from its start.
+        found = list(Pair.objects.filter(pk__gt=self._last_id).values_list("pk", "project", "key"))
+        ids = {key: pk for pk, project_id, key in found if project_id == self.project.pk}
         self._taken_keys.update(ids)
-        self._last_id = max(ids.values(), default=self._last_id)
+        self._last_id = max(found, default=[self._last_id])[0]
         return ids
 
     def _key_for(self, row: Row) -> str:
@@ -168,12 +188,9 @@ class Staging:
         self._taken_keys.add(key)
         return key
 
-    def _add_batch(self, rows: list[Row], sides: list[list[_Side]]) -> None:
+    def _plan(self, rows: list[Row], sides: list[list[_Side]]) -> _Plan:
         self._new_ids()
-        known = self.project.texts.filter(fingerprint__in=[s.mark for both in sides for s in both])
-        pool = {
-            mark: (pk, side) for mark, pk, side in known.values_list("fingerprint", "pk", "side")
-        }
+        pool = _known_texts(self.project, [side.mark for both in sides for side in both])
         used = self._previewed if self.round is None else set()
         used.update(mark for mark, (_pk, side) in pool.items() if side or mark in self._claims)
         pairs: list[tuple[Any, ...]] = []
@@ -192,20 +209,21 @@ class Staging:
             self.pairs[pairing.name] += 1
             self.scores += len(row.scores)
             self._remark(row, gold=gold[1] is not None, text=repeats, key=row.key not in ("", key))
-        if self.round is None:
-            return
-        place = {"project_id": self.project.pk, "round_id": self.round.pk}
-        insert_rows(Pair, _PAIR_COLUMNS, pairs, shared=place | {"state": Pair.State.STAGED})
+        return _Plan(rows, pairs, fresh, {mark: pk for mark, (pk, _side) in pool.items()})
+
+    def _write(self, round_: Round, plan: _Plan) -> None:
+        place = {"project_id": self.project.pk, "round_id": round_.pk}
+        insert_rows(Pair, _PAIR_COLUMNS, plan.pairs, shared=place | {"state": Pair.State.STAGED})
         ids, texts = self._new_ids(), []
-        for key, each in fresh:
-            if each.mark in pool:
-                self._claims[each.mark] = pool[each.mark][0], ids[key], each.number, each.level
+        for key, each in plan.fresh:
+            if each.mark in plan.in_pool:
+                self._claims[each.mark] = plan.in_pool[each.mark], ids[key], each.number, each.level
             else:
                 texts.append(
                     (each.content, each.folded, each.mark, each.level, each.number, ids[key])
                 )
         insert_rows(Text, _TEXT_COLUMNS, texts, shared=place)
-        self._assign([ids[pair[0]] for pair in pairs], rows)
+        self._assign([ids[pair[0]] for pair in plan.pairs], plan.rows)
 
     def _remark(self, row: Row, **applies: bool) -> None:
         applies["tab"] = any(map((row.text1 + row.text2).__contains__, "\t\r\n"))

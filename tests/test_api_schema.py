@@ -40,4 +40,4 @@ def test_no_request_gets_a_server_error(nalik, file, names_real_things):
         "--max-examples=40", "--generation-database=none",
     ]  # fmt: skip
     result = subprocess.run(command, cwd=nalik.folder, capture_output=True, text=True)
-    assert result.returncode == 0 and "Tested: 9" in result.stdout, result.stdout
+    assert result.returncode == 0 and "Tested: 10" in result.stdout, result.stdout

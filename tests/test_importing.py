@@ -153,3 +153,16 @@ def test_what_changes_during_an_import_is_caught_up_with(
     load(f"{pool['bees.headline'].content}\tb\nc\td\n")
     assert len(upcoming(first, 9)) == len(upcoming(late[0], 9)) == 3
     assert [each.repeats_text for each in Pair.objects.order_by("pk")] == [True, False, False]
+
+
+def test_importing_through_the_api(lead, client_of):
+    def post(content, **more):
+        files = SimpleUploadedFile("corpus.txt", content.encode())
+        return client_of(lead).post("/api/v1/projects/news/import/", {"files": files, **more})
+
+    assert "no encoding called" in post(SMALL_CLSS, encoding="none").json()["detail"]
+    assert post(SMALL_CLSS).json() == {
+        "new_pairs": 3, "new_scores": 9, "pairings": {"phrase-sentence": 3}, "notes": [],
+    }  # fmt: skip
+    lead.project.refresh_from_db()
+    assert exported(lead, "clss") == SMALL_CLSS

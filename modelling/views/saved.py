@@ -1,7 +1,4 @@
 from dataclasses import dataclass
-from pathlib import Path
-from shutil import copyfileobj
-from tempfile import TemporaryDirectory
 
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -9,7 +6,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.errors import InputError
 from accounts.forms import errors_as_messages, errors_shown_on, posted
 from agreement.paper.sheet import Cell, Figure, Sheet
 from agreement.views import attachment
@@ -23,6 +19,7 @@ from modelling.models import SavedModel
 from modelling.similarity.alignment import Span
 from modelling.similarity.data import texts_of
 from modelling.training import create_model, delete_model, score_pairs, scorer_of
+from releases.pending import on_disk
 
 
 def _trained(access: Access, model_id: int) -> SavedModel:
@@ -110,12 +107,8 @@ def try_model(request: HttpRequest, access: Access, model_id: int) -> HttpRespon
 @lead_view
 def score_file(request: HttpRequest, access: Access, model_id: int) -> HttpResponse:
     saved = _trained(access, model_id)
-    with errors_as_messages(request), TemporaryDirectory() as folder:
-        upload = request.FILES.get("file")
-        if upload is None or len((upload.name or "").encode()) > 240:
-            raise InputError(_("Choose a file with a short name."))
-        with (path := Path(folder, upload.name or "")).open("wb") as copy:
-            copyfileobj(upload, copy)
+    uploads = [(each.name or "", each) for each in request.FILES.getlist("file")[:1]]
+    with errors_as_messages(request), on_disk(uploads) as (path,):
         (table,) = read_files([path])
         scores = score_pairs(access, saved=saved, pairs=list(map(texts_of, table.rows)))
         rows: list[list[Cell]] = [
