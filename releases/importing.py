@@ -15,7 +15,8 @@ from releases.fitting import Values, fit_pairings, fit_scale, with_pairings
 from releases.matching import Matches, fill_gaps
 from releases.outcome import Imported, Remarks
 from releases.published import Published
-from releases.staging import Staging, sole_import
+from releases.staging import Staging
+from releases.turns import sole_import
 
 
 def import_tables(

@@ -3,31 +3,26 @@
 SQLite has one writer, so annotators save their scores between the batches.
 """
 
-import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
+from django.db import connection, transaction
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from filelock import FileLock, Timeout
 
-from accounts.errors import InputError
 from annotation.dealing import Dealer
 from annotation.models import Assignment, random_id
-from corpus.bulk import in_batches, insert_rows, update_rows
+from corpus.bulk import insert_rows, update_rows
 from corpus.formats import Row
 from corpus.formats.spool import batches
-from corpus.models import Event, Pair, Pairing, Project, Round, Text
+from corpus.models import Pair, Pairing, Project, Round, Text
 from corpus.pairs import free_keys
 from corpus.text.folding import fingerprint, fold
 from releases.outcome import Remarks
+from releases.turns import let_others_write
 
 _ROWS_A_COMMIT = 30_000
 _MOST_PAIRS_A_COMMIT = 2500
@@ -35,51 +30,6 @@ _PAIR_COLUMNS = (
     "key", "pairing_id", "genre", "text1", "text2", "given_gold", "adjudicated", "repeats_text",
 )  # fmt: skip
 _TEXT_COLUMNS = ("content", "folded", "fingerprint", "level", "side", "pair_id")
-
-
-@contextmanager
-def sole_import(project: Project, *, is_large: bool) -> Iterator[None]:
-    """One import at a time. Only a large one on SQLite is more than one transaction."""
-    if connection.vendor != "sqlite":
-        with transaction.atomic():
-            project.lock()
-            yield
-        return
-    lock = FileLock(f"{connection.settings_dict['NAME']}.import-{project.pk}")
-    if is_large and not connection.in_atomic_block:
-        with lock:
-            _discard_staged(project)
-            try:
-                yield
-            except BaseException:
-                # On a full disk this may fail too. The rows stay unseen until the next import.
-                with suppress(DatabaseError):
-                    _discard_staged(project)
-                raise
-        return
-    try:
-        with transaction.atomic(), lock.acquire(blocking=False):
-            _discard_staged(project)
-            yield
-    except Timeout:
-        raise InputError(_("Another import is running. Try again when it is done.")) from None
-
-
-def _discard_staged(project: Project) -> None:
-    for batch in in_batches(project.pairs.filter(state=Pair.State.STAGED).values_list("pk")):
-        ids = [pk for (pk,) in batch]
-        with transaction.atomic():
-            Assignment.objects.filter(pair__in=ids).delete()
-            Text.objects.filter(pair__in=ids).delete()
-            Pair.objects.filter(pk__in=ids).delete()
-
-
-def _let_others_write() -> None:
-    """A writer who waits for SQLite looks only every tenth of a second whether it is free."""
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        last = Event.objects.exclude(user=None).values_list("at", flat=True).last()
-        is_busy = last and timezone.now() - last < timedelta(minutes=10)
-        time.sleep(0.15 if is_busy else 0.005)
 
 
 def _known_texts(project: Project, marks: list[str]) -> dict[str, tuple[int, int | None]]:
@@ -153,19 +103,14 @@ class Staging:
 
     def add(self, rows: Iterator[Row]) -> None:
         people = len(self._members) + (len(self.dealer.members) if self.dealer else 0)
-        queue = batches(rows, min(_MOST_PAIRS_A_COMMIT, _ROWS_A_COMMIT // (3 + people)))
-        with ThreadPoolExecutor(1) as folder:
-            folded = folder.submit(list, map(self._sides, batch := next(queue, [])))
-            while batch:
-                sides, following = folded.result(), next(queue, [])
-                with transaction.atomic() if self.round else nullcontext():
-                    plan = self._plan(batch, sides)
-                    # SQLite lets go of the interpreter, so the next batch is folded meanwhile.
-                    folded = folder.submit(list, map(self._sides, following))
-                    if self.round:
-                        self._write(self.round, plan)
-                batch = following
-                _let_others_write()
+        for batch in batches(rows, min(_MOST_PAIRS_A_COMMIT, _ROWS_A_COMMIT // (3 + people))):
+            sides = list(map(self._sides, batch))
+            if self.round is None:
+                self._plan(batch, sides)
+                continue
+            with transaction.atomic():
+                self._write(self.round, self._plan(batch, sides))
+            let_others_write()
 
     def _sides(self, row: Row) -> list[_Side]:
         pairing = self._pairings[row.pairing]

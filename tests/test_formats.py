@@ -352,3 +352,10 @@ def test_every_format_however_it_is_saved(file, format_name, saved_as):
     clean = contents(read(file(text)))
     assert len(clean) == 2
     assert contents(read(file(SAVED_AS[saved_as](text)))) == clean
+
+
+def test_a_stray_line_under_a_table_is_noted(file):
+    notes = read(file("pair,A,B\nx,1,2\nMarch batch\n")).notes
+    assert notes == [
+        "corpus.txt, line 3: “March batch” stands alone, and was taken for a pair's id."
+    ]

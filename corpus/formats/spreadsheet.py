@@ -97,10 +97,14 @@ def _rows(
     source: Source, header: Header, columns: dict[str, int], annotators: dict[str, int]
 ) -> Iterator[Row]:
     named = {index for index, heading in enumerate(header.headings) if heading}
-    width, is_long = len(header.headings), header.is_long
+    width, is_long, has_lone_id = len(header.headings), header.is_long, False
     for line, cells in _below(source, header):
         if any(cell.strip() for index, cell in enumerate(cells) if index and index not in named):
             raise source.error(line, _("a value stands in a column that has no heading."))
+        if len(cells) == 1 and not has_lone_id:
+            has_lone_id = True
+            note = _("{file}, line {line}: “{cell}” stands alone, and was taken for a pair's id.")
+            source.notes.append(note.format(file=source.name, line=line, cell=cells[0][:40]))
         cells += [""] * (width - len(cells))
         fields = {role: cells[index] for role, index in columns.items()}
         row = Row(fields.get("text1", ""), fields.get("text2", ""), line=line)
