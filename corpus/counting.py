@@ -22,7 +22,8 @@ Value = TypeVar("Value")
 @dataclass
 class Counted(Generic[Value]):
     value: Value
-    at: datetime
+    # Empty before the first count.
+    at: datetime | None
     last_event: int | None = None
     # Whether newer figures are on their way.
     is_stale: bool = False
@@ -32,7 +33,10 @@ _counted: LRUCache[object, Counted[Any]] = LRUCache(200)
 _lock = threading.Lock()
 
 
-def counted(project: Project, name: str, count: Callable[[], Value]) -> Counted[Value]:
+def counted(
+    project: Project, name: str, count: Callable[[], Value], meanwhile: Value | None = None
+) -> Counted[Value]:
+    """With a value for `meanwhile`, not even the first count is waited for."""
     if not project.pairs.all()[LARGE_PROJECT:].exists():
         return Counted(count(), timezone.now())
     language = translation.get_language()
@@ -55,9 +59,11 @@ def counted(project: Project, name: str, count: Callable[[], Value]) -> Counted[
             connection.close()
 
     with _lock:
+        if meanwhile is not None:
+            _counted.setdefault(key, Counted(meanwhile, None))
         known = _counted.get(key)
-        is_old = known and (known.last_event != last_event or timezone.now() - known.at > _FRESH)
-        if known and is_old and not known.is_stale:
+        is_fresh = known and known.at and timezone.now() - known.at < _FRESH
+        if known and not known.is_stale and not (is_fresh and known.last_event == last_event):
             known.is_stale = True
             threading.Thread(target=in_the_background, args=[known], daemon=True).start()
     return Counted(**vars(known)) if known else recount()

@@ -55,6 +55,10 @@ def test_a_large_project_shows_its_last_figures_while_it_recounts(
     answer(first, assignment=upcoming(first, 1)[0], value=1)
     assert team_page() == (0, True)
     wait_until(lambda: team_page() == (1, False))
+    assert "Checking the corpus" in client.get("/projects/news/files/releases/").text
+    wait_until(
+        lambda: "pairs with no score: 5" in client.get("/projects/news/files/releases/").text
+    )
 
 
 def test_a_long_list_is_counted_only_so_far_ahead(lead, pairs, rf, monkeypatch):
