@@ -27,7 +27,7 @@ class Kind:
         if not self.is_installed:
             raise InputError(
                 _("This model needs the neural extra. In Nalik's folder, run: {command}").format(
-                    command='pip install ".[neural]"'
+                    command='scripts/setup neural (or pip install ".[neural]")'
                 )
             )
 
