@@ -28,12 +28,19 @@ def sole_import(project: Project, *, is_large: bool) -> Iterator[None]:
     if is_large and not connection.in_atomic_block:
         with lock:
             _discard_staged(project)
+            members, pairings = (
+                list(each.values_list("pk", flat=True))
+                for each in (project.members, project.pairings)
+            )
             try:
                 yield
             except BaseException:
                 # On a full disk this may fail too. The rows stay unseen until the next import.
                 with suppress(DatabaseError):
                     _discard_staged(project)
+                    unused = project.members.filter(user=None, invitation=None, assignments=None)
+                    unused.exclude(pk__in=members).delete()
+                    project.pairings.filter(pairs=None).exclude(pk__in=pairings).delete()
                 raise
         return
     try:

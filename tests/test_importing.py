@@ -166,3 +166,13 @@ def test_importing_through_the_api(lead, client_of):
     }  # fmt: skip
     lead.project.refresh_from_db()
     assert exported(lead, "clss") == SMALL_CLSS
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_large_import_that_fails_at_its_end_takes_everything_back(load, monkeypatch):
+    monkeypatch.setattr("corpus.formats.table.LARGE_IMPORT", 1)
+    monkeypatch.setattr(Staging, "show", lambda staging: 1 / 0)
+    before = [model.objects.count() for model in (Pair, Text, Member, Event)]
+    with pytest.raises(ZeroDivisionError):
+        load(SMALL_CLSS)
+    assert [model.objects.count() for model in (Pair, Text, Member, Event)] == before

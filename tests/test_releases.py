@@ -100,6 +100,8 @@ def test_the_same_data_gives_the_same_bytes_in_another_home(nalik, file):
         nalik.environment["NALIK_HOME"] = str(nalik.folder / f"home-{home}")
         nalik.json("import", file(SMALL_CLSS), "--project", "p")
         assert nalik.json("release", "--project", "p", "--out", home)["pairs"] == 3
+        # So a run on PostgreSQL compares the two databases.
+        nalik.environment.pop("DATABASE_URL", None)
         sums.append((nalik.folder / home / "SHA256SUMS").read_text())
     assert sums[0] == sums[1]
     assert (nalik.folder / "one/clss/phrase-sentence.txt").read_bytes() == SMALL_CLSS.encode()
