@@ -46,7 +46,7 @@ def import_tables(
         with nullcontext() if is_preview else transaction.atomic():
             if not is_preview:
                 staging.show()
-            known = matches.known(also=matches.keys)
+            known = matches.known(also=matches.keys if is_preview else None)
             result.new_scores += fill_gaps(known, members, remarks, is_preview=is_preview)
             if not is_preview:
                 _finish(access, staging, result, [each.rows[0].source for each in tables])

@@ -110,7 +110,7 @@ def releases(request: HttpRequest, access: Access) -> HttpResponse:
                 request, _("Release %(number)d is ready.") % {"number": release.number}
             )
             return redirect("releases", project.slug)
-    found = counted(project, "problems", lambda: problems(access), meanwhile=[])
+    found = counted(project, "problems", lambda: problems(access), meanwhile=list[str]())
     context = {"form": form, "problems": found.value, "counted": found}
     return render(request, "releases/releases.html", context)
 

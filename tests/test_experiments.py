@@ -2,6 +2,7 @@
 
 import csv
 import io
+import time
 
 import pytest
 from django.core.exceptions import PermissionDenied
@@ -15,6 +16,7 @@ from corpus.access import Access
 from corpus.formats import read_files
 from corpus.projects import create_project
 from corpus.scales import PRESETS
+from jobs.actions import cancel, retry
 from jobs.models import Job
 from jobs.running import run_job
 from modelling.experiments import compare, create_experiment, create_grid
@@ -23,7 +25,7 @@ from modelling.recipes import ingredients
 from modelling.training import create_model, delete_model, scorer_of
 from releases.freezing import freeze
 from releases.importing import import_tables
-from tests.data import as_stsanno, graded, needs_neural
+from tests.data import SMALL_ENCODER, as_stsanno, graded, needs_neural
 
 
 @pytest.fixture
@@ -160,3 +162,27 @@ def test_a_model_ranks_suggestions_and_shows_no_score(lead, first, pool, saved, 
     assert not any(f"{score:.2f}" in page for score in scores)
     with pytest.raises(InputError, match="project's scale"):
         set_ranking(lead, saved=finished(create_model(lead, model="overlap")), ranks=True)
+
+
+@needs_neural
+def test_a_cancelled_finetune_stops_within_a_fold_and_keeps_the_whole_ones(lead, corpus):
+    settings = {"encoder": SMALL_ENCODER, "epochs": 1}
+    started = create_experiment(
+        lead, pairing=corpus[0], model="finetune", settings=settings, folds=3, seeds=1
+    )
+    seen = []
+
+    def cancel_in_the_second_fold(done, total):
+        seen.append(done)
+        if done > 1:
+            cancel(started.job)
+            time.sleep(1)
+
+    run_job(started.job_id, cancel_in_the_second_fold)
+    started.refresh_from_db()
+    assert 1 < seen[-1] < 2 and (len(started.finished_folds), started.result) == (1, None)
+    retry(started.job)
+    seen.clear()
+    run_job(started.job_id, lambda done, total: seen.append(done))
+    started.refresh_from_db()
+    assert seen[:2] == [0, 1] and (started.result["n"], started.finished_folds) == (50, {})

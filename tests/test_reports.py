@@ -53,6 +53,7 @@ def test_latex_compiles_whatever_the_names(tmp_path):
         ]
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
         assert result.returncode == 0, result.stdout[-1500:]
+        assert r"Overfull \hbox" not in result.stdout
 
 
 def test_every_table_and_chart_downloads(lead, load, client_of):
