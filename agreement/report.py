@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from sys import intern
 from typing import Any
 
@@ -85,12 +86,13 @@ def by_genre(table: Table) -> dict[str, Spool]:
 
 
 def _drift(table: Table, times: Iterator[tuple[str, str, Any, int]], level: str) -> dict[str, Any]:
+    if (first := next(times, None)) is None:
+        return {"drift_by_time": [], "drift_by_guideline": []}
+    times = chain([first], times)
     places = {row.key: place for place, row in enumerate(table.rows)}
     numbered = ((places.get(key), intern(name), at, version) for key, name, at, version in times)
     columns = ["pair", "annotator", "at", "version"]
     frames = [pd.DataFrame(batch, columns=columns) for batch in batches(numbered, 20_000)]
-    if not frames:
-        return {"drift_by_time": [], "drift_by_guideline": []}
     timed = pd.concat(frames, ignore_index=True)
     days = timed["at"].dt.floor("D")
     form = "%Y-%m-%d" if days.nunique() <= _MOST_DAYS else "%G-W%V"

@@ -19,7 +19,7 @@ _SCORED = Assignment.State.SCORED
 Dealt = tuple[int, int, int]
 
 
-def _annotators(project: Project) -> list[int]:
+def annotator_ids(project: Project) -> list[int]:
     return list(project.members.filter(annotates=True).values_list("pk", flat=True))
 
 
@@ -45,7 +45,7 @@ class Dealer:
     """Deals a round's new pairs, and keeps the loads even from one batch to the next."""
 
     def __init__(self, round_: Round) -> None:
-        self.members = _annotators(round_.project)
+        self.members = annotator_ids(round_.project)
         self._wanted = round_.annotators_per_pair or len(self.members)
         # Only the first three quarters of a list can be repeated, so those need a higher chance.
         self._chance = round_.repeat_percent / 100 * 4 / 3
@@ -109,7 +109,7 @@ def _give_every_pair(round_: Round, member: Member) -> None:
 
 
 def _redeal_shares(round_: Round, per_pair: int) -> None:
-    members = _annotators(round_.project) if round_.is_open else []
+    members = annotator_ids(round_.project) if round_.is_open else []
     pair_ids = list(round_.pairs.in_corpus().values_list("pk", flat=True))
     existing: set[tuple[int, int]] = set()
     scored: dict[int, set[int]] = defaultdict(set)

@@ -70,6 +70,12 @@ def access_project(user: User, slug: str) -> Access:
     return Access(project, user, member)
 
 
+def access_as_lead(user: User, slug: str) -> Access:
+    access = access_project(user, slug)
+    access.require_lead()
+    return access
+
+
 def may_create_projects(user: User) -> bool:
     return user.is_superuser or user.memberships.filter(role=Member.Role.LEAD).exists()
 

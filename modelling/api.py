@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import signed_in
-from corpus.access import Access, access_project
+from corpus.access import access_as_lead
 from corpus.formats.table import MAX_TEXT_LENGTH
 from modelling.models import SavedModel
 from modelling.training import MOST_PAIRS, score_pairs
@@ -35,17 +35,11 @@ class PredictionsSerializer(serializers.Serializer[Any]):
     scores = serializers.ListField(child=serializers.FloatField())
 
 
-def _as_lead(request: Request, slug: str) -> Access:
-    access = access_project(signed_in(request), slug)
-    access.require_lead()
-    return access
-
-
 class ModelsView(APIView):
     @extend_schema(responses=SavedModelSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The trained models, newest first. Leads only."""
-        trained = _as_lead(request, slug).project.saved_models.exclude(archive="")
+        trained = access_as_lead(signed_in(request), slug).project.saved_models.exclude(archive="")
         return Response(SavedModelSerializer(trained, many=True).data)
 
 
@@ -53,7 +47,7 @@ class PredictView(APIView):
     @extend_schema(request=PairsSerializer, responses=PredictionsSerializer)
     def post(self, request: Request, slug: str, model_id: int) -> Response:
         """A model's score for each pair, the shorter text first. Leads only."""
-        access = _as_lead(request, slug)
+        access = access_as_lead(signed_in(request), slug)
         saved = get_object_or_404(access.project.saved_models, pk=model_id)
         given = PairsSerializer(data=request.data)
         given.is_valid(raise_exception=True)

@@ -10,16 +10,13 @@ from agreement.paper.charts import Chart
 from agreement.paper.sheet import Cell, Figure, Sheet
 from corpus.templatetags.figures import pairing_name
 from modelling.models import Experiment
+from modelling.similarity.intervals import as_figures
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # The simplest first, as in the paper.
 _RANK = {"overlap": 0, "deeppurple": 1, "lexical": 2, "encoder": 3}
-
-
-def figures(result: dict[str, Any]) -> list[Figure]:
-    return [Figure(result.get(n), result.get(f"{n}_ci"), 4) for n in ("pearson", "spearman")]
 
 
 def protocol_of(experiment: Experiment) -> str:
@@ -50,11 +47,11 @@ def _sheet(pairing: str, experiments: list[Experiment]) -> Sheet:
         for e in experiments
     }
     rows: list[list[Cell]] = [
-        [name, extra or "–", epochs or "–", protocol, each.result["n"], *figures(each.result)]
+        [name, extra or "–", epochs or "–", protocol, each.result["n"], *as_figures(each.result)]
         for (_place, name, extra, epochs, protocol), each in sorted(newest.items())
     ]
     if level := experiments[-1].result["annotators"]:
-        rows.append([_("An annotator against the others"), "", "", "", "", *figures(level)])
+        rows.append([_("An annotator against the others"), "", "", "", "", *as_figures(level)])
     headings = [_("Model"), _("Extra data"), _("Epochs"), _("Folds × seeds"), "n", "r", "ρ"]
     note = _("Over the pooled folds, averaged over seeds, with 95 percent bootstrap intervals.")
     return Sheet("leaderboard", f"{_('Models')}: {pairing_name(pairing)}", headings, rows, note)
@@ -63,7 +60,7 @@ def _sheet(pairing: str, experiments: list[Experiment]) -> Sheet:
 def comparison(test: dict[str, Any]) -> Sheet:
     rows: list[list[Cell]] = [
         [label, gap, Figure(test[f"{name}_p"]), test["n"]]
-        for label, name, gap in zip("rρ", ("pearson", "spearman"), figures(test), strict=True)
+        for label, name, gap in zip("rρ", ("pearson", "spearman"), as_figures(test), strict=True)
     ]
     note = _("This experiment less the other, over 1,000 resamples of the same pairs.")
     return Sheet(

@@ -12,6 +12,7 @@ from annotation.practice import must_practise
 from annotation.review import review_queue
 from annotation.scoring import state_counts
 from corpus.access import Access
+from corpus.models import FREE
 from corpus.templatetags.figures import pairing_name
 
 
@@ -41,7 +42,7 @@ def _annotator_stages(access: Access) -> list[Stage]:
     member = access.require_annotator()
     counts = state_counts(member)
     scored, assigned = counts["scored"], sum(counts.values())
-    free = access.project.texts.filter(side=None, discard_reason="").count()
+    free = access.project.texts.filter(FREE).count()
     is_held = must_practise(access)
     return [
         Stage(
@@ -75,7 +76,7 @@ def _lead_stages(access: Access) -> list[Stage]:
     project = access.project
     annotators = project.members.filter(annotates=True).count()
     reports, pairs = project.reports.count(), project.pairs.in_corpus().count()
-    free = project.texts.filter(side=None, discard_reason="").count()
+    free = project.texts.filter(FREE).count()
     assignments = Assignment.objects.filter(member__in=project.members.all())
     scored = assignments.filter(state=Assignment.State.SCORED).count()
     left = assignments.filter(is_withdrawn=False, state__in=["unscored", "skipped"]).count()

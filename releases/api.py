@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import signed_in
-from corpus.access import access_project
+from corpus.access import access_as_lead, access_project
 from corpus.formats import FORMATS, read_files
 from releases.exporting import EXPORT_FORMATS, export
 from releases.importing import import_tables
@@ -76,8 +76,7 @@ class ImportView(APIView):
     @extend_schema(request=UploadSerializer, responses=ImportedSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """What `nalik import` does, all or nothing. Leads only."""
-        access = access_project(signed_in(request), slug)
-        access.require_lead()
+        access = access_as_lead(signed_in(request), slug)
         (upload := UploadSerializer(data=request.data)).is_valid(raise_exception=True)
         given = upload.validated_data
         with on_disk([(each.name, each) for each in given["files"]]) as paths:

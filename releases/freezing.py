@@ -1,11 +1,10 @@
 """Freeze a release, and unpack one."""
 
 import hashlib
-import shutil
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO
 from uuid import uuid4
 
@@ -16,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from accounts.errors import InputError
 from corpus.access import Access
+from corpus.formats.folders import filling
 from jobs.storing import stored
 from releases.contents import release_files
 from releases.models import Release
@@ -85,16 +85,6 @@ def _write_zip(output: IO[bytes], files: dict[str, Iterable[str]]) -> str:
         return add(CHECKSUMS, [f"{add(name, files[name])}  {name}\n" for name in sorted(files)])
 
 
-def check_destination(folder: Path) -> None:
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError(f"{folder} is not empty, and a release is never written over.")
-
-
 def unpack(release: Release, folder: Path) -> None:
-    """Whole or not at all."""
-    check_destination(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder) as partial, release.archive.open("rb") as file:
+    with filling(folder, "release") as partial, release.archive.open("rb") as file:
         zipfile.ZipFile(file).extractall(partial)
-        for path in sorted(Path(partial).iterdir()):
-            shutil.move(path, folder)

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 
 from django.db import transaction
 
-from annotation.dealing import Dealer, redeal, redeal_open_rounds
+from annotation.dealing import annotator_ids, redeal, redeal_open_rounds
 from annotation.rounds import scoring_round
 from corpus.access import Access
 from corpus.formats import Table, merge
@@ -43,12 +43,13 @@ def import_tables(
         staging = Staging(project, round_, pairings, members, matches.keys, remarks)
         staging.add(matches.new())
         result = Imported(staging.pairs.total(), staging.scores, dict(staging.pairs))
-        with nullcontext() if is_preview else transaction.atomic():
-            if not is_preview:
+        if is_preview:
+            known = matches.known(also=matches.keys)
+            result.new_scores += fill_gaps(known, members, remarks, is_preview=True)
+        else:
+            with transaction.atomic():
                 staging.show()
-            known = matches.known(also=matches.keys if is_preview else None)
-            result.new_scores += fill_gaps(known, members, remarks, is_preview=is_preview)
-            if not is_preview:
+                result.new_scores += fill_gaps(matches.known(), members, remarks, is_preview=False)
                 _finish(access, staging, result, [each.rows[0].source for each in tables])
     result.notes = table.notes + remarks.notes()
     return result
@@ -65,7 +66,7 @@ def _finish(access: Access, staging: Staging, result: Imported, files: list[str]
     if staging.round and staging.dealer:
         now = Round.objects.get(pk=staging.round.pk)
         is_same = _rules(now) == _rules(staging.round)
-        if not is_same or Dealer(now).members != staging.dealer.members:
+        if not is_same or annotator_ids(project) != staging.dealer.members:
             redeal(now)
     access.record("files.imported", files=files, pairs=result.new_pairs, scores=result.new_scores)
 

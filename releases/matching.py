@@ -4,17 +4,16 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.models import Assignment, random_id
-from corpus.bulk import in_batches, insert_rows, update_rows
+from corpus.bulk import in_batches, update_rows
 from corpus.formats import Row
 from corpus.formats.merging import Occurrences
 from corpus.formats.spool import batches
 from corpus.models import Pair, Project, Round
 from releases.outcome import Remarks
-from releases.staging import answers_in
+from releases.staging import answers_in, insert_answers
 
 _BATCH = 2000
 
@@ -95,19 +94,12 @@ def fill_gaps(
                 elif value not in (None, current):
                     remarks.add(kept % {"name": name}, row)
         if not is_preview:
-            _save(filled.values(), {pk: row.given_gold for pk, row in batch if not row.scores})
+            insert_answers(filled.values(), fills_gaps=True)
+            _fill_gold({pk: row.given_gold for pk, row in batch if not row.scores})
     return new_scores
 
 
-def _save(answers: Iterable[tuple[object, ...]], gold: dict[int, float | None]) -> None:
-    insert_rows(
-        Assignment,
-        ("id", "pair_id", "member_id", "state", "value"),
-        answers,
-        # A new row is listed once they annotate here, and if the pair's round is open.
-        shared={"answered_at": timezone.now(), "is_withdrawn": True},
-        update_existing=("state", "value", "answered_at"),
-    )
+def _fill_gold(gold: dict[int, float | None]) -> None:
     given = [pk for pk, value in gold.items() if value is not None]
     lacking = Pair.objects.filter(pk__in=given, given_gold=None).values_list("pk", flat=True)
     update_rows(Pair, ["given_gold"], [(pk, gold[pk]) for pk in lacking])

@@ -4,7 +4,7 @@ SQLite has one writer, so annotators save their scores between the batches.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,6 +48,18 @@ def answers_in(row: Row) -> Iterator[tuple[str, str, float | None]]:
     """Each annotator's name, state and score."""
     yield from ((name, "scored", value) for name, value in row.scores.items())
     yield from ((name, "skipped", None) for name in set(row.skipped_by) - row.scores.keys())
+
+
+def insert_answers(answers: Iterable[tuple[object, ...]], *, fills_gaps: bool = False) -> None:
+    """Each is an assignment's id, its pair, its member, a state and a score."""
+    insert_rows(
+        Assignment,
+        ("id", "pair_id", "member_id", "state", "value"),
+        answers,
+        # A new row is listed once they annotate here, and if the pair's round is open.
+        shared={"answered_at": timezone.now(), "is_withdrawn": True},
+        update_existing=("state", "value", "answered_at") if fills_gaps else (),
+    )
 
 
 @dataclass
@@ -182,9 +194,7 @@ class Staging:
             for pair_id, row in zip(pair_ids, rows, strict=True)
             for name, state, value in answers_in(row)
         ]
-        shared = {"answered_at": timezone.now(), "is_withdrawn": True}
-        columns = ("id", "pair_id", "member_id", "state", "value")
-        insert_rows(Assignment, columns, answers, shared=shared)
+        insert_answers(answers)
         self.dealer.deal(pair_ids, {each[1:3] for each in answers}, is_withdrawn=True)
 
     def show(self) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from agreement.paper.sheet import Figure
 from agreement.stats.bootstrap import Floats, interval, number, resampled
 from agreement.stats.paired import midranks
 
@@ -60,3 +61,7 @@ def paired_test(first: Floats, second: Floats, gold: Floats) -> dict[str, Any]:
         p = min(1.0, 2 * float(beyond + 1) / (len(gaps) + 1)) if len(gaps) else None
         result |= {name: number(gap), f"{name}_ci": interval(gaps), f"{name}_p": p}
     return result
+
+
+def as_figures(result: dict[str, Any]) -> list[Figure]:
+    return [Figure(result.get(name), result.get(f"{name}_ci"), 4) for name in COEFFICIENTS]

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
@@ -15,6 +14,7 @@ from typing import Any
 from accounts.errors import InputError
 from accounts.wording import gettext as _
 from corpus.formats import Row
+from corpus.formats.folders import filling
 from modelling.similarity import MODELS, complete
 from modelling.similarity.alignment import Link, align
 from modelling.similarity.data import labelled
@@ -48,18 +48,9 @@ class Scorer:
 
     def save(self, folder: str | Path) -> None:
         """Whole or not at all."""
-        check_destination(folder := Path(folder))
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder) as partial:
-            self.model.save(Path(partial))
-            Path(partial, DESCRIPTION).write_text(json.dumps(self.description, indent=1))
-            for path in sorted(Path(partial).iterdir(), key=lambda each: each.name == DESCRIPTION):
-                shutil.move(path, folder)
-
-
-def check_destination(folder: Path) -> None:
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError(f"{folder} is not empty, and a model is never written over.")
+        with filling(Path(folder), "model", last=DESCRIPTION) as partial:
+            self.model.save(partial)
+            (partial / DESCRIPTION).write_text(json.dumps(self.description, indent=1))
 
 
 def check_trainable(scored: int) -> None:

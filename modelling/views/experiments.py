@@ -14,6 +14,7 @@ from modelling.experiments import compare, create_experiment, create_grid
 from modelling.feedback import doubtful_gold, worst_errors
 from modelling.forms import ExperimentForm
 from modelling.models import Experiment
+from modelling.similarity.intervals import as_figures
 
 _ON_THE_LEADERBOARD = 200
 
@@ -73,8 +74,8 @@ def experiment(request: HttpRequest, access: Access, experiment_id: int) -> Http
     context = {
         "experiment": shown,
         "protocol": leaderboard.protocol_of(shown),
-        "figures": leaderboard.figures(shown.result),
-        "gain": leaderboard.figures(shown.result.get("last_doubling", {}))[0],
+        "figures": as_figures(shown.result),
+        "gain": as_figures(shown.result.get("last_doubling", {}))[0],
         "section": section,
         "form": form,
         "test": test,

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from corpus.formats import read_files
+from corpus.formats.folders import check_destination
 from modelling.similarity import MODELS
 from modelling.similarity.interface import FUSIONS, WORD_SIMILARITIES
 from nalik.cli import options
@@ -80,11 +81,10 @@ def evaluate(path: Path | None, format_name: str | None, as_json: bool, **given:
 
 def _print_evaluation(result: dict[str, Any]) -> None:
     from agreement.paper.sheet import Figure
+    from modelling.similarity.intervals import as_figures
 
     def line(figures: dict[str, Any], label: str = "") -> None:
-        r, rho = (
-            Figure(figures.get(n), figures.get(f"{n}_ci"), 4) for n in ("pearson", "spearman")
-        )
+        r, rho = as_figures(figures)
         count = f"  n {figures['n']}" if "n" in figures else ""
         click.echo(f"r {r}  ρ {rho}{count}  {label}".rstrip())
 
@@ -114,10 +114,9 @@ def _print_evaluation(result: dict[str, Any]) -> None:
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
 def train(paths: list[Path], out: Path, format_name: str | None, **given: Any) -> None:
     """Train a model on the scored pairs of files, releases or a project, and save it."""
-    from modelling.similarity.saving import check_destination
     from nalik import scorers
 
-    check_destination(out)
+    check_destination(out, "model")
     with progress_bar("Training") as on_progress:
         scorer = scorers.train(paths, format=format_name, on_progress=on_progress, **given)
     scorer.save(out)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from corpus.formats.folders import check_destination
 from corpus.scales import PRESETS
 from nalik.cli import options
 from nalik.cli.opening import existing, new_or_existing
@@ -40,7 +41,7 @@ def release(
     result: dict[str, object] = {"problems": (problems := checks.problems(access))}
     print_notes(problems)
     if out and not check:
-        freezing.check_destination(out)
+        check_destination(out, "release")
         frozen = freezing.freeze(access, splits=splits, licence=licence, citation=citation)
         freezing.unpack(frozen, out)
         result |= {"number": frozen.number, "pairs": frozen.pairs, "digest": frozen.digest}
