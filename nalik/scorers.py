@@ -13,7 +13,7 @@ from corpus.formats.frames import Data, inputs_in, is_path
 from corpus.formats.merging import all_columns
 from corpus.formats.registry import check_columns
 from corpus.formats.source import Source
-from modelling.similarity import MODELS, evaluation, saving
+from modelling.similarity import MODELS, evaluation, runnable, saving
 from modelling.similarity.data import rows_in, texts_of
 from modelling.similarity.evaluation import OnProgress
 from modelling.similarity.interface import FUSIONS, WORD_SIMILARITIES, Settings
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from corpus.access import Access
 
 Place = str | os.PathLike[str]
+# The name by which the first release's callers know it.
+Paths = Data
 
 _SCORED_AT_ONCE = 1000
 
@@ -46,6 +48,9 @@ class _Inputs:
     marked: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.model = runnable(self.model, self.settings, self.notes)
 
     def gather(
         self, data: Data, project: str | None, pairing: str | None, snippets: Place | None
@@ -203,7 +208,8 @@ def _run(
     result = summarise(found := run(inputs.model))
     if against:
         protocol.with_curve = False
-        result["against"] = summarise(other := run(against))
+        other = run(runnable(against, inputs.settings, inputs.notes))
+        result["against"] = summarise(other)
         result["against"]["difference"] = paired_test(found.runs, other.runs, found.gold)
         if failures:
             result["against"]["failures"] = failures_in(other, inputs.marked)
@@ -250,7 +256,9 @@ def train(
     with _progress("Training", on_progress) as tell:
         inputs.gather(paths, project, pairing, snippets)
         inputs.finish_reading(on_read)
-        scorer = saving.train(model, inputs.settings, inputs.rows, lambda share: tell(share, 1))
+        scorer = saving.train(
+            inputs.model, inputs.settings, inputs.rows, lambda share: tell(share, 1)
+        )
         scorer.description["notes"] += inputs.notes
         if folder:
             scorer.save(folder)

@@ -47,6 +47,8 @@ class Kind:
     lowest: int = 0
     # The distributions that a neural model needs, which a saved model records too.
     libraries: tuple[str, ...] = ("torch", "transformers")
+    # The model that runs in its place where those are missing.
+    stand_in: str = ""
 
     # A page reads its fields, and would otherwise call it first.
     do_not_call_in_templates = True
@@ -131,6 +133,7 @@ MODELS = {
             "as long as “encoder”, and the first time downloads up to 5 GB from Hugging Face."
         ),
         complexity=5,
+        stand_in="lexical",
     ),
     "cosine": Kind(
         "neural.cosine.Cosine",
@@ -146,6 +149,15 @@ MODELS = {
         libraries=("torch", "transformers", "sentence-transformers"),
     ),
 }
+
+
+def runnable(model: str, settings: Settings, notes: list[str]) -> str:
+    """The model, or with a note its stand-in, if it cannot run here and no network was named."""
+    kind = MODELS[model]
+    if kind.is_installed or not kind.stand_in or settings.encoder:
+        return model
+    notes.append(f"{kind.stand_in} ran in the place of {model}. {missing_extra()}")
+    return kind.stand_in
 
 
 def complete(

@@ -145,8 +145,8 @@ def train(paths: list[Path], out: Path, reading: dict[str, Any], **given: Any) -
             **given,
         )
     print_notes(scorer.description["notes"])
-    count = scorer.description["data"]["pairs"]
-    echo(f"Trained {given['model']} on {count:,} pairs, and saved it in {out}.")
+    model, count = scorer.description["model"], scorer.description["data"]["pairs"]
+    echo(f"Trained {model} on {count:,} pairs, and saved it in {out}.")
 
 
 @click.command()

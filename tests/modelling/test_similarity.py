@@ -119,3 +119,16 @@ def test_without_the_neural_extra(name, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(InputError, match=r'pip install "\.\[neural\]"'):
         train(name, Settings(), graded(10, 0))
+
+
+def test_best_is_lexical_where_no_network_can_run(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    (path := tmp_path / "pairs.txt").write_text(as_stsanno(graded(20, 0)))
+    result = nalik.evaluate(path, model="best", folds=2, against="lexical")
+    assert (result["model"], result["pearson"]) == ("lexical", result["against"]["pearson"])
+    saved = nalik.train(path, model="best").description
+    assert saved["model"] == "lexical"
+    for notes in (result["notes"], saved["notes"]):
+        assert any("in the place of best" in each and "neural extra" in each for each in notes)
+    with pytest.raises(nalik.InputError, match="neural extra"):
+        nalik.train(path, model="best", encoder="mbert")
