@@ -14,7 +14,7 @@ from corpus.models import Pairing
 from jobs.actions import cancel
 from jobs.models import Job
 from jobs.running import Run, Stopped
-from modelling.models import Experiment
+from modelling.models import Experiment, checksum
 from modelling.recipes import already_started, check_recipe, training_data
 from modelling.similarity import MODELS
 from modelling.similarity.evaluation import Protocol, evaluate
@@ -96,6 +96,7 @@ def run_experiment(run: Run) -> None:
         result=result,
         settings=result["settings"],
         predictions=dict(zip((row.key for row in evaluation.rows), by_pair, strict=True)),
+        checksums={row.key: checksum(row) for row in evaluation.rows},
         finished_folds={},
     )
 
@@ -120,11 +121,13 @@ def delete_experiment(access: Access, *, experiment: Experiment) -> None:
 
 def compare(first: Experiment, second: Experiment) -> dict[str, Any]:
     """The paired test, on the pairs that both were tested on with the same gold."""
+    reused = {k for k, mark in first.checksums.items() if second.checksums.get(k, mark) != mark}
     shared = sorted(
         key
         for key, (gold, *_runs) in first.predictions.items()
         # Older experiments kept six decimals.
         if key in second.predictions and abs(second.predictions[key][0] - gold) < 1e-6
+        if key not in reused
     )
     if len(shared) < 3:
         raise InputError(_("The two experiments have too few pairs in common."))

@@ -69,6 +69,7 @@ def errors_of(access: Access, experiment: Experiment) -> Counted[Errors]:
         columns = np.array(list(keys.values())).T
         predicted = on_gold_scale(experiment, columns[0], columns[1:]).tolist()
         rows = score_stream(access, Scope(experiment.pairing)).rows
+        rows = filter(experiment.has_predicted, rows)
         gold = {row.key: each for row in rows if (each := row.gold) is not None}
         now = {key: (gold[key], p) for key, p in zip(keys, predicted, strict=True) if key in gold}
         worst = heapq.nlargest(_WORST, now, key=lambda key: abs(now[key][0] - now[key][1]))

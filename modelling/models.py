@@ -1,16 +1,23 @@
 """Experiments, saved models and a pool's vectors: what was asked for, and what came of it."""
 
+import zlib
 from typing import Any
 
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from corpus.formats import Row
 from corpus.models import Pairing, Project, Text
 from jobs.models import Job
 from modelling.similarity import MODELS, Kind
 from modelling.similarity.interface import CROSS_ENCODERS
 from releases.models import Release
+
+
+def checksum(row: Row) -> int:
+    """Of a pair's texts, since its id is free for another once its import is undone."""
+    return zlib.crc32(f"{row.text1}\0{row.text2}".encode())
 
 
 class Recipe(models.Model):
@@ -53,7 +60,7 @@ class ExperimentQuerySet(models.QuerySet["Experiment"]):
     def brief(self) -> "ExperimentQuerySet":
         """For lists: without the fields that grow with the corpus."""
         related = self.select_related("job", "pairing", "release", "extra_project")
-        return related.defer("finished_folds", "predictions")
+        return related.defer("finished_folds", "predictions", "checksums")
 
     def done(self) -> "ExperimentQuerySet":
         return self.filter(job__state=Job.State.DONE, result__isnull=False)
@@ -72,8 +79,16 @@ class Experiment(Recipe):
     result: Any = models.JSONField(null=True)
     # By pair id: its gold, then its out-of-fold prediction under each seed.
     predictions = models.JSONField(default=dict)
+    # By pair id: its `checksum`. Empty for an experiment that the first release ran.
+    checksums = models.JSONField(default=dict)
 
     objects = ExperimentQuerySet.as_manager()
+
+    def has_predicted(self, row: Row) -> bool:
+        """Whether this very pair has a prediction, and not one that had its id before."""
+        if self.checksums:
+            return bool(self.checksums.get(row.key) == checksum(row))
+        return row.key in self.predictions
 
     @property
     def protocol(self) -> str:

@@ -1,7 +1,6 @@
 """Outside systems' predictions, kept in a project, and any systems compared on its gold."""
 
 import threading
-import zlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -20,7 +19,7 @@ from corpus.formats.leaks import leak_notes
 from corpus.formats.source import Source
 from corpus.formats.table import MAX_NAME_LENGTH
 from corpus.models import Pairing
-from modelling.models import Experiment, OutsideSystem
+from modelling.models import Experiment, OutsideSystem, checksum
 from modelling.similarity.comparing import MOST_SYSTEMS, add_failures, compare_systems, figures_of
 from modelling.similarity.groups import annotator_baseline, ceiling_of
 from modelling.similarity.matching import Gold, System, missing_note
@@ -44,11 +43,6 @@ def marked_hard(access: Access) -> set[str]:
     return set(records.values_list("pair__key", flat=True))
 
 
-def _mark(row: Row) -> int:
-    """Of a pair's texts, since its id is free for another once its import is undone."""
-    return zlib.crc32(f"{row.text1}\0{row.text2}".encode())
-
-
 def add_system(
     access: Access,
     *,
@@ -66,7 +60,7 @@ def add_system(
     (given,) = read_predictions(source, gold.ids, columns, id_column)
     matched = gold.match(given)
     said = matched.by_id
-    predictions = {row.key: [said[row.key], _mark(row)] for row in rows if row.key in said}
+    predictions = {row.key: [said[row.key], checksum(row)] for row in rows if row.key in said}
     name = " ".join((name or given.name).split())[:MAX_NAME_LENGTH]
     # What is missing is told afresh each time, since pairs are added and scored.
     notes = [note for note in matched.notes if note != missing_note(source.name, matched)]
@@ -105,7 +99,7 @@ def delete_system(access: Access, *, system: OutsideSystem) -> None:
 def _outside(system: OutsideSystem, rows: Sequence[Row]) -> System:
     found = (system.predictions.get(row.key, (np.nan, 0)) for row in rows)
     values = [
-        value if mark == _mark(row) else np.nan
+        value if mark == checksum(row) else np.nan
         for row, (value, mark) in zip(rows, found, strict=True)
     ]
     return System(system.name, np.array([values], float), notes=list(system.notes))
@@ -113,7 +107,7 @@ def _outside(system: OutsideSystem, rows: Sequence[Row]) -> System:
 
 def _own(name: str, experiments: Sequence[Experiment], rows: Sequence[Row]) -> System:
     """One recipe's out-of-fold predictions, from an experiment on each of its pairings."""
-    said = {key: each for experiment in experiments for key, each in experiment.predictions.items()}
+    said = {r.key: e.predictions[r.key] for e in experiments for r in filter(e.has_predicted, rows)}
     none = [np.nan] * (1 + experiments[0].seeds)
     gold, *runs = np.array([said.get(row.key, none) for row in rows], float).T
     notes = [

@@ -11,7 +11,9 @@ from scipy import stats
 from annotation.review import adjudicate
 from exchange.undoing import undo_import
 from jobs.running import run_job
-from modelling.experiments import create_experiment
+from modelling.experiments import compare, create_experiment
+from modelling.feedback import errors_of
+from modelling.models import Experiment
 from tests.support.data import as_stsanno, graded
 
 MODELS, COMPARE = "/projects/news/models/", "/projects/news/models/compare/"
@@ -86,6 +88,25 @@ def test_an_id_that_is_used_again_takes_no_old_prediction(lead, client, load):
     undo_import(lead, record=lead.project.imports.latest("pk"))
     load(as_stsanno(graded(15, 1)), pairing="sentence-paragraph")
     assert table(client, COMPARE, "systems")["mine"][0] == "25"
+
+
+def test_nor_does_it_take_an_experiments(lead, client, load):
+    def experiment():
+        made = create_experiment(lead, pairing=pairing, model="overlap", folds=2, seeds=1)
+        run_job(made.job_id)
+        return Experiment.objects.get(pk=made.pk)
+
+    pairing = lead.project.pairings.first()
+    load(as_stsanno(graded(10, 1)), pairing=pairing.name)
+    before = experiment()
+    undo_import(lead, record=lead.project.imports.latest("pk"))
+    # Other texts, with the same ids and the same gold.
+    load(as_stsanno(graded(10, 2)), pairing=pairing.name)
+    assert table(client, COMPARE, "systems")["overlap"][0] == "25"
+    errors = errors_of(lead, before).value
+    assert (len(errors.worst), errors.changed) == (25, 10)
+    assert before.predictions.keys() == (after := experiment()).predictions.keys()
+    assert compare(before, after)["n"] == 25
 
 
 def test_leaks_are_said_on_the_pages(lead, load, client_of):
