@@ -177,6 +177,8 @@ class _Pool:
                 # Not during an import, which would make it due again at once.
                 if not staged_pairs(self.project).exists():
                     self.update(may_wait=False)
+            except OSError as error:
+                _warn_unwritten(self.project, error)
             finally:
                 connection.close()
 
@@ -184,6 +186,10 @@ class _Pool:
             self._updating = threading.Timer(_SECONDS_BEFORE_UPDATE, update)
             self._updating.daemon = True
             self._updating.start()
+
+
+def _warn_unwritten(project: Project, error: OSError) -> None:
+    logger.warning("Could not write the index of %s: %s", project.slug, error)
 
 
 def _telling_words(text: Text) -> list[str]:
@@ -236,7 +242,7 @@ def update_indexes(project: Project) -> None:
         for pool in _pools_wanted(project):
             pool.update()
     except OSError as error:
-        logger.warning("Could not write the index of %s: %s", project.slug, error)
+        _warn_unwritten(project, error)
 
 
 def update_due_indexes() -> None:

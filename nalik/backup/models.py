@@ -51,3 +51,8 @@ class Backup(models.Model):
     @property
     def path(self) -> Path:
         return settings.BACKUP_FOLDER / self.name
+
+    @property
+    def is_present(self) -> bool:
+        """Whether its file is still there, at the size that was checked."""
+        return self.path.is_file() and self.path.stat().st_size == self.size

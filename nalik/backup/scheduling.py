@@ -128,7 +128,7 @@ def _digest(path: Path) -> str:
 def _delete_surplus() -> None:
     """Keep the newest that are still there, and the newest that lacks no file. Forget the rest."""
     now = standing()
-    present = [each for each in now.kept if _has_its_size(each)]
+    present = [each for each in now.kept if each.is_present]
     whole = [each for each in present if not each.missing_files]
     staying = {*present[: now.schedule.keep], *whole[:1]}
     for backup in now.tries:
@@ -138,7 +138,3 @@ def _delete_surplus() -> None:
         if backup in present and _digest(backup.path) == backup.sha256:
             backup.path.unlink()
         backup.job.delete()
-
-
-def _has_its_size(backup: Backup) -> bool:
-    return backup.path.is_file() and backup.path.stat().st_size == backup.size

@@ -113,6 +113,7 @@ def _as_document(found: "Standing") -> dict[str, Any]:
                 "bytes": each.size,
                 "sha256": each.sha256,
                 "missing_files": each.missing_files,
+                "present": each.is_present,
             }
             for each in found.kept
         ],
@@ -131,4 +132,5 @@ def _print_standing(found: "Standing") -> None:
         echo("No backups are scheduled. `nalik backups --every day` starts them.")
     for each in found.kept:
         assert each.checked_at
-        echo(f"{each.path}  {each.size / 1024**2:,.1f} MB, checked {in_utc(each.checked_at)}")
+        facts = f"{each.size / 1024**2:,.1f} MB, checked {in_utc(each.checked_at)}"
+        echo(f"{each.path}  {facts}" + ("" if each.is_present else ", since moved or changed"))

@@ -137,6 +137,11 @@ def test_the_owner_sees_how_backups_stand(lead, first, folder, client_of):
     assert all("backup" not in annotator.get(each).text.lower() for each in ("/", "/account/"))
     assert annotator.post("/backups/", {"every": "never", "keep": 1}).status_code == 404
 
+    assert made["present"] and "deleted or changed" not in owner.get("/backups/").text
+    next(folder.iterdir()).unlink()
+    assert "Moved, deleted or changed" in owner.get("/backups/").text
+    assert "since moved or changed" in command("backups").stdout
+
 
 def test_a_backup_dated_in_the_future_does_not_hold_up_the_next(lead, folder):
     set_schedule(every="day")
