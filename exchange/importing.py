@@ -28,9 +28,11 @@ from exchange.matching import Matches, join_tables
 from exchange.models import Import, Upload
 from exchange.outcome import Changes, Imported, Remarks
 from exchange.pairings import NewPairings, is_blank
+from exchange.preparing import caller_for
 from exchange.published import Published
 from exchange.reading import describe_reading
 from exchange.staging import Progress, Staging
+from nalik_base.second_process import Call
 
 
 def import_tables(
@@ -45,7 +47,7 @@ def import_tables(
     """Import what was read. `reading` holds the options that it was read with."""
     access.require_lead()
     access.require_unarchived()
-    with import_lock(access.project, is_large=is_large(tables)):
+    with import_lock(access.project, is_large=is_large(tables)), caller_for(tables) as call:
         work = _Work(access, tables, choices or Choices())
         if work.questions:
             raise Unsettled(work.questions)
@@ -61,7 +63,7 @@ def import_tables(
                 # What to take back if it dies.
                 changes=vars(work.changes) | {"members": work.new_members},
             )
-        staging = work.add_pairs(record, round_, progress)
+        staging = work.add_pairs(record, round_, progress, call)
         with transaction.atomic():
             access.project.lock()
             staging.show(work.changes)
@@ -81,7 +83,8 @@ def preview_import(
     with transaction.atomic():
         work.settle_design()
         transaction.set_rollback(True)
-    return work.fill_in(None, work.add_pairs(None, None, None)), work.questions
+    with caller_for(tables) as call:
+        return work.fill_in(None, work.add_pairs(None, None, None, call)), work.questions
 
 
 class _Work:
@@ -145,7 +148,7 @@ class _Work:
         return self._compared.round_for_pairs(has_scores=has_scores)
 
     def add_pairs(
-        self, record: Import | None, round_: Round | None, progress: Progress | None
+        self, record: Import | None, round_: Round | None, progress: Progress | None, call: Call
     ) -> Staging:
         file_keys = {row.key for row in self.matches.new()}
         languages = SideLanguages(self.project, self.choices.both_languages, self.remarks)
@@ -154,7 +157,7 @@ class _Work:
         )
         pairings = map(self._pairings.__getitem__, self._new_pairings.names)
         rows = zip(self.matches.new(), pairings, strict=True)
-        self.matches.add_ids(staging.add(rows, self.matches.new_count, progress))
+        self.matches.add_ids(staging.add(rows, self.matches.new_count, progress, call))
         return staging
 
     def fill_in(self, record: Import | None, staging: Staging) -> Imported:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from django.utils.translation import gettext as _
 
@@ -23,31 +22,25 @@ _ENOUGH = 3
 
 class SideLanguages:
     def __init__(self, project: Project, given: Languages, remarks: Remarks) -> None:
-        self._expected, self._given, self._remarks = expected_languages(project), given, remarks
+        self.expected, self._given, self._remarks = expected_languages(project), given, remarks
         self._standards: dict[str, str] = {}
         self._checked: set[tuple[str, int]] = set()
         self._overruled = _("the file names another language than its pairing or --languages does")
 
-    def of(self, rows: Sequence[tuple[Row, Pairing]], *, is_preview: bool) -> list[list[Found]]:
-        """For each row, the languages of its two texts. A preview only makes the remarks."""
+    def declared(self, rows: Sequence[tuple[Row, Pairing]]) -> list[Languages]:
+        """For each row, the languages that are given for its texts. Doubts become remarks."""
         declared = [self._declared(row, pairing) for row, pairing in rows]
         self._check(rows, declared)
-        said = cache(lambda tag: Found(tag, DECLARED if tag else ""))
-        standard = cache(lambda each: Found(self._standard(each.language), each.source))
-        found = [[said(first), said(second)] for first, second in declared]
-        for side in () if is_preview else (0, 1):
-            places = [place for place, both in enumerate(declared) if not both[side]]
-            texts = (_texts(rows[place][0])[side] for place in places)
-            for place, each in zip(places, identify(texts, self._expected), strict=True):
-                found[place][side] = standard(each)
-        return found
+        return declared
 
-    def _standard(self, tag: str) -> str:
+    def standard(self, found: Found) -> Found:
         """Of such standards as `sr` and `hr`, an import keeps to the first that it detects."""
-        if tag not in self._standards:
+        if found.source == DECLARED:
+            return found
+        if (tag := found.language) not in self._standards:
             alike = (each for each in self._standards.values() if are_alike(each, tag))
-            self._standards[tag] = tag if tag in self._expected else next(alike, tag)
-        return self._standards[tag]
+            self._standards[tag] = tag if tag in self.expected else next(alike, tag)
+        return found if self._standards[tag] == tag else Found(self._standards[tag], found.source)
 
     def _declared(self, row: Row, pairing: Pairing) -> Languages:
         wanted = (pairing.language1, pairing.language2) if pairing.language1 else self._given

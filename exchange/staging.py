@@ -7,8 +7,6 @@ import json
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
@@ -25,14 +23,16 @@ from corpus.formats.spool import batches
 from corpus.models import FREE, Member, Pair, Pairing, Project, Round, Text
 from corpus.pairs import free_keys
 from corpus.staged import staged_pairs
-from corpus.text.detecting import DECLARED, Found
-from corpus.text.identity import identity, text_keys
+from corpus.text.detecting import DECLARED
+from corpus.text.identity import identity
 from corpus.twins import with_near_twins
 from exchange.filling import answers_in, insert_answers
 from exchange.languages import SideLanguages
 from exchange.locking import let_others_write
 from exchange.models import Import
 from exchange.outcome import Changes, Remarks
+from exchange.preparing import Ready, Side, prepared
+from nalik_base.second_process import Call
 
 Progress = Callable[[float, int], None]
 
@@ -61,27 +61,13 @@ def _known_texts(project: Project, marks: list[str]) -> dict[str, tuple[int, int
         return {mark: (pk, side, tag) for mark, pk, side, tag in cursor.fetchall()}
 
 
-@dataclass(slots=True)
-class _Side:
-    content: str
-    folded: str
-    mark: str
-    type: str
-    number: int
-    language: Found
-
-
-# A row, its pairing and its two sides.
-_Ready = tuple[Row, Pairing, tuple[_Side, _Side]]
-
-
 @dataclass
 class _Plan:
     rows: list[Row]
     # By _PAIR_COLUMNS.
     pairs: list[tuple[Any, ...]]
     # Texts that no pair uses yet, with their row's place, and the ids of those that the pool has.
-    fresh: list[tuple[int, _Side]]
+    fresh: list[tuple[int, Side]]
     in_pool: dict[str, int]
 
 
@@ -129,42 +115,28 @@ class Staging:
         )
 
     def add(
-        self, rows: Iterator[tuple[Row, Pairing]], count: int, progress: Progress | None
+        self, rows: Iterator[tuple[Row, Pairing]], count: int, progress: Progress | None, call: Call
     ) -> Sequence[int]:
         """The new pairs' ids. In a preview those are below 0, so that they name no pair."""
         size = min(_MOST_PAIRS_A_COMMIT, _ROWS_A_COMMIT // (3 + min(len(self._members), 30)))
-        waiting = batches(rows, size)
+        coming = prepared(batches(rows, size), self._languages, call, is_preview=not self.round)
         if self.round is None:
-            for batch in waiting:
-                self._plan(self._prepare(batch))
+            for ready in coming:
+                self._plan(ready)
             return range(-count, 0)
-        pair_ids, ready = array("q"), self._prepare(next(waiting, []))
-        with ThreadPoolExecutor(1) as beside:
-            while ready:
-                with transaction.atomic():
-                    self.project.lock()
-                    plan = self._plan(ready)
-                    ids = self._write_pairs(self.round, plan)
-                    # Python would be idle while the database indexes these texts.
-                    coming = beside.submit(copy_context().run, self._prepare, next(waiting, []))
-                    self._write_texts(plan, ids)
-                    self._write_answers(self.round, plan, ids)
-                pair_ids.extend(ids)
-                if progress:
-                    progress(len(pair_ids), count)
-                let_others_write(even_if_idle=len(pair_ids) // size % _COMMITS_A_PAUSE == 0)
-                ready = coming.result()
+        pair_ids = array("q")
+        for ready in coming:
+            with transaction.atomic():
+                self.project.lock()
+                plan = self._plan(ready)
+                ids = self._write_pairs(self.round, plan)
+                self._write_texts(plan, ids)
+                self._write_answers(self.round, plan, ids)
+            pair_ids.extend(ids)
+            if progress:
+                progress(len(pair_ids), count)
+            let_others_write(even_if_idle=len(pair_ids) // size % _COMMITS_A_PAUSE == 0)
         return pair_ids
-
-    def _prepare(self, batch: list[tuple[Row, Pairing]]) -> list[_Ready]:
-        """Find the texts' keys and languages, which needs no database."""
-        found = self._languages.of(batch, is_preview=self.round is None)
-        ready = []
-        for (row, pairing), (language1, language2) in zip(batch, found, strict=True):
-            first = _Side(row.text1, *text_keys(row.text1), pairing.type1, 1, language1)
-            second = _Side(row.text2, *text_keys(row.text2), pairing.type2, 2, language2)
-            ready.append((row, pairing, (first, second)))
-        return ready
 
     def _new_ids(self) -> dict[str, int]:
         """Of the pairs that anyone has added since the last look, by key."""
@@ -182,7 +154,7 @@ class Staging:
         self._taken_keys.add(key)
         return key
 
-    def _plan(self, ready: list[_Ready]) -> _Plan:
+    def _plan(self, ready: list[Ready]) -> _Plan:
         self._new_ids()
         marks = [side.mark for _row, _pairing, both in ready for side in both]
         pool = _known_texts(self.project, marks)

@@ -25,9 +25,9 @@ _KEPT = re.compile(
     r"\b(?:JSON Lines|Label Studio|zip|xlsx|text[12]|"
     r"Hugging Face|WordNet|wordnet-base|NALIK_\w+|nalik score|mbert|bertic|neural|"
     r"phrase-sentence|sentence\.en-sentence\.de|pt-BR|Markdown|SemEval|sr-latn|pair|annotator|"
-    r"STSAnno|Mechanical Turk|Prolific|Parquet|Excel|LibreOffice|OpenDocument|max_tokens|chat completion|"
+    r"Mechanical Turk|Prolific|Parquet|Excel|LibreOffice|OpenDocument|max_tokens|chat completion|"
     r"cosine|sentence-transformers|pandas|p[12]?|code|null|keep|low|high|encoder|overlap|model-labelled|\w+\.example|v1|"
-    r"score|model-[abc]|[A-Z]{2,}|sr|en|de|r)\b)"
+    r"STSAnno|score|model-[abc]|[A-Z]{2,}|sr|en|de|r)\b)"
 )
 
 

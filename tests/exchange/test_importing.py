@@ -12,6 +12,7 @@ from corpus.models import Event, Member, Pair, Text
 from exchange.exporting import export
 from exchange.importing import import_tables, preview_import
 from exchange.staging import Staging
+from exchange.undoing import undo_import
 from nalik_base.errors import InputError
 from tests.support.data import CASES, SMALL_CLSS
 from tests.support.scoring import assignment_of
@@ -125,6 +126,20 @@ def test_a_preview_foretells_the_import(lead, load, pool, first, file, in_small_
     assert (preview.new_pairs, preview.new_scores) == (6, 4)
     assert "line 5: a text is used again; the pair is kept (pairs like this: 2)" in preview.notes[0]
     assert [each.pair.text1 for each in upcoming(first, 9)][2:] == ["d"]
+
+
+def test_a_second_process_describes_texts_as_the_first_does(lead, load, monkeypatch):
+    def stored():
+        load(SMALL_CLSS)
+        fields = "content", "folded", "fingerprint", "type", "language", "language_source"
+        return list(Text.objects.order_by("pk").values_list(*fields))
+
+    alone = stored()
+    undo_import(lead, record=lead.project.imports.get())
+    assert len(alone) == 6 and not Text.objects.exists()
+    monkeypatch.setattr("exchange.preparing._ROWS_FOR_A_PROCESS", 1)
+    monkeypatch.setattr("corpus.text.describing.text_keys", None)
+    assert stored() == alone
 
 
 def test_what_changes_during_an_import_is_caught_up_with(
