@@ -5,9 +5,11 @@ python -m benchmarks.scale DATA [--pairs 20000] [--requests 100]
 
 import argparse
 import random
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -28,6 +30,7 @@ PAGES = (
     "models/",
 )
 AFTER_IMPORT, AFTER_START = "first suggestion after the import", "first suggestion after a start"
+SLOWEST_RELEASE = "release with splits and drift, s"
 
 
 class Project:
@@ -72,6 +75,16 @@ class Project:
             max(len(reply.content) / 1000, *self.found.get("largest page, kB", [0]))
         ]
 
+    def release_at_its_slowest(self) -> None:
+        """With splits, packed for a crowd, and with the days of scores given in the site."""
+        with closing(sqlite3.connect(self.site.home / "nalik.sqlite3")) as database, database:
+            database.execute(
+                "UPDATE annotation_assignment SET guideline_version = 1, "
+                "answered_at = datetime(answered_at, -(pair_id / 4000) || ' days')"
+            )
+        options = "--splits=80/10/10", "--compact", f"--out={self.site.home / 'slowest'}"
+        self.note(SLOWEST_RELEASE, self.site.run("release", "--project=p", *options)[0])
+
 
 def compare(data: Path, projects: list[Project], requests: int) -> None:
     """Requests go to either project in turn, so that a busy moment slows both."""
@@ -90,6 +103,7 @@ def compare(data: Path, projects: list[Project], requests: int) -> None:
         each.command("export", "--format=jsonl", f"--out={each.site.home / 'out.jsonl'}")
         each.command("report", "--json")
         each.command("release", f"--out={each.site.home / 'release'}")
+        each.release_at_its_slowest()
 
 
 def main() -> None:
@@ -117,6 +131,7 @@ def main() -> None:
         (f"{AFTER_IMPORT}, ms", "suggestions, ms", 10),
         (f"{AFTER_START}, ms", "suggestions, ms", 10),
         ("release, s", "export, s", 5),
+        (SLOWEST_RELEASE, "export, s", 5),
     ):
         verdict = "met" if (ratio := found[slow] / found[quick]) <= most else "MISSED"
         print(f"At {sizes[1]:,}, {slow} is {ratio:.1f} times {quick}. At most {most}: {verdict}")

@@ -1,7 +1,8 @@
 """Write every file that holds a release's pairs, in one pass over them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -19,6 +20,9 @@ from releases.splits import Splits
 
 # Smaller files stay in memory, so that many pairings do not use up the files that may be open.
 _IN_MEMORY_BYTES = 1024**2
+
+# Some rows, and the writer of the file that they go to.
+_Part = tuple[pq.ParquetWriter, pa.Table]
 
 
 class DataFiles(ExitStack):
@@ -40,9 +44,16 @@ class DataFiles(ExitStack):
         by_split = defaultdict(list)
         for row in rows:
             by_split[self._splits.side(row.key)].append(self._layout.record(row))
+        parts = [part for each in by_split.items() for part in self._parquet_parts(*each)]
+        # Arrow compresses them without the interpreter.
+        with ThreadPoolExecutor(1) as beside:
+            compressing = beside.submit(_write_tables, parts)
+            self._write_lines(rows, by_split)
+            compressing.result()
+
+    def _write_lines(self, rows: list[Row], by_split: dict[str, list[dict[str, Any]]]) -> None:
         for split, records in by_split.items():
             self._append(f"data/{split}.jsonl", map(jsonl.write_line, records))
-            self._write_parquet(split, records)
         for pairing, own in rows_by(rows, "pairing").items():
             stem = self._by_pairing[pairing].stem
             stream = Stream(own, self._layout.annotators, self._newline)
@@ -68,18 +79,18 @@ class DataFiles(ExitStack):
     def _append(self, path: str, lines: Iterable[str]) -> None:
         self._file(path).write(b"".join(map(str.encode, lines)))
 
-    def _write_parquet(self, split: str, records: list[dict[str, Any]]) -> None:
+    def _parquet_parts(self, split: str, records: list[dict[str, Any]]) -> Iterator[_Part]:
         table = pa.Table.from_pylist(records, self._schema)
         for name, source in SENTENCES.items():
             table = table.append_column(name, table[source])
-        self._add_rows(self._default, split, table)
+        yield from self._part(self._default, split, table)
         has_gold = table["score"].is_valid()
         for pairing in table["pairing"].unique().to_pylist():
             own = self._by_pairing[pairing]
             is_own = pc.and_(has_gold, pc.equal(table["pairing"], pairing))
-            self._add_rows(own, split, table.select(list(own.fields)).filter(is_own))
+            yield from self._part(own, split, table.select(list(own.fields)).filter(is_own))
 
-    def _add_rows(self, configuration: Configuration, split: str, table: pa.Table) -> None:
+    def _part(self, configuration: Configuration, split: str, table: pa.Table) -> Iterator[_Part]:
         # `datasets` refuses an empty split.
         if not len(table):
             return
@@ -88,8 +99,13 @@ class DataFiles(ExitStack):
                 self._file(path), table.schema, compression="zstd", use_dictionary=False
             )
             self._writers[path] = self.enter_context(writer)
-        self._writers[path].write_table(table)
         configuration.sizes[split] = configuration.sizes.get(split, 0) + len(table)
+        yield self._writers[path], table
+
+
+def _write_tables(parts: list[_Part]) -> None:
+    for writer, table in parts:
+        writer.write_table(table)
 
 
 def _arrow(kind: Kind) -> pa.DataType:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max, Q, Sum
 
 from annotation.results import Scope
 from corpus.access import Access
@@ -99,11 +99,11 @@ class Layout:
 
 def _widths(access: Access, places: int) -> dict[str, int]:
     """Empty if every one of the `places` for a score has one, so that there is nothing to pack."""
-    if Scope().scores(access).filter(is_repeat=False).count() == places:
-        return {}
-    widths = {}
+    widths, given = {}, 0
     for pairing in access.project.pairings.all():
         scores = Scope(pairing).scores(access).filter(is_repeat=False)
         by_pair = scores.values("pair").annotate(n=Count("*"))
-        widths[pairing.name] = by_pair.aggregate(most=Max("n"))["most"] or 0
-    return widths
+        found = by_pair.aggregate(most=Max("n", default=0), total=Sum("n", default=0))
+        widths[pairing.name] = found["most"]
+        given += found["total"]
+    return {} if given == places else widths

@@ -6,12 +6,12 @@ Who gave each score is then a list of its own, under `SCORED_BY`.
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
 from corpus.formats.spool import Spool
-from corpus.formats.table import Row, Stream
+from corpus.formats.table import Row, Stream, row_fields
 from nalik_base.translation import gettext as _
 
 SCORED_BY = "scored_by"
@@ -33,10 +33,13 @@ def packed(table: Stream, width: int | None = None) -> Stream:
         return Stream(rows, table.annotators, table.newline)
     columns = [_COLUMN.format(place + 1) for place in range(width)]
 
+    listed = lru_cache(1000)(lambda *names: json.dumps(names, ensure_ascii=False))
+
     def pack(row: Row) -> Row:
-        scores = table.scores_of(row)
-        extra = {SCORED_BY: json.dumps(list(scores), ensure_ascii=False)} | row.extra
-        return replace(row, scores=dict(zip(columns, scores.values(), strict=False)), extra=extra)
+        scores, twin = table.scores_of(row), Row(*row_fields(row))
+        twin.scores = dict(zip(columns, scores.values(), strict=False))
+        twin.extra = {SCORED_BY: listed(*scores)} | row.extra
+        return twin
 
     return Stream(map(pack, rows), columns, table.newline)
 

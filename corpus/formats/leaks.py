@@ -29,10 +29,10 @@ class Twins:
         found = []
         for row in rows:
             texts = of_text(row.text1), of_text(row.text2)
-            marks = (span and tuple(span) for span in row.spans or (None, None))
-            found.append(
-                (*texts, number((frozenset(zip(texts, marks, strict=True)), row.condition)))
-            )
+            sides: Iterable[Hashable] = texts
+            if row.spans and any(row.spans):
+                sides = zip(texts, (span and tuple(span) for span in row.spans), strict=True)
+            found.append((*texts, number((frozenset(sides), row.condition))))
         table = np.array(found, int).reshape(-1, 3)
         self._texts, self._pairs = table[:, :2], table[:, 2]
 
