@@ -17,10 +17,12 @@ from nalik_base.translation import gettext_noop
 if TYPE_CHECKING:
     from modelling.similarity.languages import Languages
 
+_INSTALLING = 'scripts/setup neural (or pip install ".[neural]")'
+
 
 def missing_extra() -> InputError:
     problem = _("This model needs the neural extra. In Nalik's folder, run: {command}")
-    return InputError(problem.format(command='scripts/setup neural (or pip install ".[neural]")'))
+    return InputError(problem.format(command=_INSTALLING))
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,10 @@ def runnable(model: str, settings: Settings, notes: list[str]) -> str:
     kind = MODELS[model]
     if kind.is_installed or not kind.stand_in or settings.encoder:
         return model
-    notes.append(f"{kind.stand_in} ran in the place of {model}. {missing_extra()}")
+    notes.append(
+        f"{kind.stand_in} ran in the place of {model}, which needs the neural extra. "
+        f"For that, run in Nalik's folder: {_INSTALLING}"
+    )
     return kind.stand_in
 
 
