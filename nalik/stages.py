@@ -98,6 +98,10 @@ def _lead_stages(access: Access) -> list[Stage]:
     waiting = submissions(access).filter(verdict=BuildRecord.Verdict.WAITING).count()
     flagged = review_queue(access, "flagged").count()
     experiments = project.experiments.filter(result__isnull=False).count()
+    # A corpus that came with its gold, and has nobody to score it, is there to test models.
+    is_for_models = bool(pairs) and not (
+        annotators or scored or project.pairs.in_corpus().filter(given_gold=None).exists()
+    )
     return [
         Stage(
             "team",
@@ -105,6 +109,7 @@ def _lead_stages(access: Access) -> list[Stage]:
             _("Invite annotators"),
             {_("Annotators"): annotators},
             is_done=annotators > 1 or scored > 0,
+            is_ready=not is_for_models,
         ),
         Stage(
             "collect",
@@ -135,7 +140,7 @@ def _lead_stages(access: Access) -> list[Stage]:
             _("Score your pairs") if access.annotates else _("Follow the scoring"),
             {_("Scored"): scored, _("Left"): left},
             is_done=scored > 0 and left == 0,
-            is_ready=pairs > 0,
+            is_ready=pairs > 0 and not is_for_models,
             progress=(scored, scored + left),
         ),
         Stage(
@@ -168,6 +173,6 @@ def _lead_stages(access: Access) -> list[Stage]:
             _("Cross-validate a model"),
             {_("Experiments"): experiments},
             is_done=experiments > 0,
-            is_ready=scored > 0,
+            is_ready=scored > 0 or is_for_models,
         ),
     ]

@@ -39,6 +39,14 @@ def table(client, page, name, of="all", **query):
     return {row[0]: row[1:] for row in csv.reader(io.StringIO(text))}
 
 
+def test_a_corpus_with_its_gold_leads_to_the_models(lead, client_of, load):
+    client = client_of(lead)
+    load('{"text1": "A gold pair", "text2": "It came with its gold.", "score": 2.5}', "gold.jsonl")
+    assert client.get("/projects/news/").context["upcoming"].page == "models"
+    load("A new pair\tIt has no gold yet.\n", pairing="phrase-sentence")
+    assert client.get("/projects/news/").context["upcoming"].page == "team"
+
+
 def test_an_upload_joins_the_leaderboard_and_leaves_it(lead, client):
     for _click in range(2):
         assert upload(client, SAID, "<b>.txt").url == COMPARE
